@@ -1,0 +1,1 @@
+"""The plain records that the stages hand each other."""

@@ -1,0 +1,82 @@
+"""The row tables and curves behind a report's tables and figures, for the models printed in full."""
+
+from msgspec import Struct
+
+from adequa.stats.arrays import Floats, Mask
+
+
+class RowTable(Struct, frozen=True):
+    """One value for each fitted observation. All but `predicted` are on the scale of the fit."""
+
+    measured: Floats
+    fitted: Floats
+    residuals: Floats
+    deviations: Floats  # from the mean
+    predicted: Floats  # `fitted` on the response's own scale
+    leverage: Floats | None
+    studentised: Floats | None
+    cook: Floats | None
+    flagged: Mask  # an outlier, a leverage of 1 or a Cook's distance above 1
+    normal_quantiles: Floats  # in rising order, to set against the sorted residuals
+
+
+class Predictions(Struct, frozen=True):
+    """On the response's own scale. NaN where there is no interval."""
+
+    predicted: Floats
+    low: Floats
+    high: Floats
+    extrapolated: Mask
+
+
+class ControlTable(Struct, frozen=True):
+    predictions: Predictions
+    difference: Floats
+    percent: Floats
+
+
+class Trace(Struct, frozen=True):
+    """The model along one column, with the others held at a reference setting."""
+
+    column: str
+    x: Floats
+    predictions: Predictions
+    mean_low: Floats
+    mean_high: Floats
+
+
+class Surface(Struct, frozen=True):
+    """The model over two columns, or over the three components of a mixture (`ternary`)."""
+
+    columns: list[str]
+    ternary: bool
+    grid: Floats  # one row for each of `columns`
+    predictions: Predictions
+    points: Floats  # the data in the same coordinates
+
+
+class Picture(Struct, frozen=True):
+    traces: list[Trace]
+    surface: Surface | None
+    held: str  # the reference setting in words, or "" if nothing is held
+    mixture: bool
+
+
+class Curve(Struct, frozen=True):
+    x: Floats
+    y: Floats
+
+
+class PseudoComponents(Struct, frozen=True):
+    names: list[str]
+    fitted: Floats  # one row for each observation
+    control: Floats | None
+
+
+class Exhibit(Struct, frozen=True):
+    rows: RowTable
+    control: ControlTable | None
+    picture: Picture | None
+    f_density: Curve | None  # the density of log F when the model explains nothing
+    beta_by_alpha: Curve | None
+    pseudo: PseudoComponents | None

@@ -1,0 +1,244 @@
+"""What results.json holds. A number that cannot be computed is None."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from adequa.study.schema import ModelSpec
+
+FORMAT = 1
+
+Verdict = Literal["forecast", "decision", "inadequate", "untestable", "not_estimable"]
+
+
+class Test(Struct, frozen=True):
+    """The one record of every test. One that cannot run has no statistic, and a reason."""
+
+    statistic: float | None = None
+    df: list[int] = []
+    p: float | None = None
+    critical: float | None = None
+    reject: bool | None = None
+    reason: str | None = None
+    level: float | None = None
+    finding: str | None = None  # what was found, where, and what to do about it
+
+
+class Reason(Struct, frozen=True):
+    code: str
+    text: str
+
+
+class Coefficient(Struct, frozen=True):
+    estimate: float
+    se: float | None = None
+    t: float | None = None
+    p: float | None = None
+    low: float | None = None
+    high: float | None = None
+    vif: float | None = None
+    p_coded: float | None = None
+    se_trials: float | None = None
+    t_trials: float | None = None
+    p_trials: float | None = None
+    se_robust: float | None = None
+    c_ii: float | None = None  # the diagonal of the inverse of XᵀX
+    t_coded: float | None = None  # the statistic behind p_coded
+    # tested: must be significant; contained: a higher term holds it; level: its factor is tested instead
+    role: Literal["intercept", "tested", "contained", "component", "level"] = "tested"
+
+
+class Checklist(Struct, frozen=True):
+    r2: bool | None = None
+    r2_gap: bool | None = None
+    ser: bool | None = None
+    f: bool | None = None
+
+
+class Rung(Struct, frozen=True):
+    critical: float | None = None
+    reject: bool | None = None
+    beta: float | None = None
+    verdict: Verdict | None = None
+
+
+class Significance(Struct, frozen=True):
+    ladder: dict[str, Rung]
+    confidence_reached: float | None = None
+    detectable_r2: float | None = None
+    power: float | None = None
+    power_r2: float | None = None  # the declared R² that power and β refer to
+    n_for_power: int | None = None  # observations that give power 0.8 there
+    noise_passes_r2: float | None = None  # how often pure noise would pass the checklist's R²
+
+
+class PruningStep(Struct, frozen=True):
+    term: str
+    p: float
+    r2: float  # after the term is dropped
+    ser: float | None
+
+
+class Pruning(Struct, frozen=True):
+    steps: list[PruningStep]
+    unpruned_f: Test
+
+
+class Control(Struct, frozen=True):
+    n: int
+    rmse: float | None = None
+    bias: float | None = None
+    r2: float | None = None
+    paired_t: Test = Test()
+    variance_ratio: Test = Test()
+    joint_f: Test = Test()
+    equivalence: Test = Test()
+    tracking: Test = Test()
+
+
+class Refit(Struct, frozen=True):
+    """A saturated model fitted again to its own and its control rows. It decides nothing."""
+
+    n: int
+    equation: str
+    r2: float
+    r2_adjusted: float | None
+    ser: float | None
+    overall_f: Test
+
+
+class ClaimCheck(Struct, frozen=True):
+    claimed: str
+    recomputed: float | None
+    agrees: bool | None
+    allowance: float | None = None  # the gap that rounding can explain
+
+
+class LackOfFit(Struct, frozen=True):
+    ss_lack: float
+    ss_pure: float
+
+
+class Model(Struct, frozen=True):
+    spec: ModelSpec
+    verdict: Verdict
+    reasons: list[Reason]
+    equation: str | None = None
+    definitions: list[str] = []  # what the equation's symbols mean, where they are not columns
+    adequacy: Verdict | None = None
+    checklist: Checklist = Checklist()
+    terms: list[str] = []
+    coefficients: dict[str, Coefficient] = {}
+    df_model: int | None = None
+    df_residual: int | None = None
+    ss_regression: float | None = None
+    ss_residual: float | None = None
+    ss_total: float | None = None
+    ms_regression: float | None = None
+    ms_residual: float | None = None
+    ss_about_mean: float | None = None  # ss_total, unless `intercept` is false
+    r2: float | None = None
+    r2_adjusted: float | None = None
+    r2_uncentred: float | None = None
+    multiple_r: float | None = None
+    ser: float | None = None
+    ser_response: float | None = None  # on the response's own scale: the checklist's SER
+    press: float | None = None
+    r2_predicted: float | None = None
+    r2_cv: float | None = None
+    cv_rmse: float | None = None
+    aicc: float | None = None
+    alpha: float | None = None
+    t_critical: float | None = None
+    t_critical_trials: float | None = None
+    sd_trials: float | None = None
+    max_leverage: float | None = None
+    significance: Significance | None = None
+    tests: dict[str, Test] = {}
+    factor_tests: dict[str, Test] = {}
+    lack_of_fit: LackOfFit | None = None
+    pruning: Pruning | None = None
+    control: Control | None = None
+    refit: Refit | None = None
+    claims: dict[str, ClaimCheck] = {}
+    claims_findings: list[str] = []
+    notes: list[Reason] = []  # why a figure is blank or approximate; these lower no verdict
+    same_as: str | None = None  # an earlier candidate that spans the same model
+    qualifies: bool = False
+    verdict_with_excluded: Verdict | None = None
+
+
+class Quantity(Struct, frozen=True):
+    unit: str | None
+    min: float | None
+    max: float | None
+
+
+class Response(Struct, frozen=True):
+    name: str
+    unit: str | None
+    mean: float
+    min: float
+    max: float
+
+
+class Replicates(Struct, frozen=True):
+    cochran: Test
+    averaged: bool
+    batches: int | None = None
+    repeatability: float | None = None  # pooled standard deviation within batches
+    df: int | None = None
+    strays: list[str] = []
+
+
+class Selection(Struct, frozen=True):
+    models_tried: int  # m in α/m
+    ranked_by: Literal["cv_rmse", "control_rmse"]
+    lead: str | None  # the model that page 1 is about
+    in_full: list[str]  # the models printed in full, the lead first
+    explanation: str
+    advice: list[str] = []  # what to try next
+    not_tried: dict[str, str] = {}  # default candidates that the data cannot carry, and why
+
+
+class Levels(Struct, frozen=True):
+    term_alpha: float
+    diagnostic_alpha: float
+    ser_limit: float | None
+
+
+class WithExcluded(Struct, frozen=True):
+    n: int
+    recommended: str | None
+
+
+class Results(Struct, frozen=True):
+    """The results of one response."""
+
+    format: int
+    study: str
+    response: Response
+    predictors: dict[str, Quantity]
+    factors: dict[str, list[str]]
+    n: int
+    settings: int
+    folds: int
+    recommended: str | None
+    selection: Selection
+    levels: Levels
+    replicates: Replicates
+    with_excluded: WithExcluded | None
+    models: dict[str, Model]
+
+
+class CombinedResults(Struct, frozen=True):
+    """The results of a study with `responses`."""
+
+    format: int
+    study: str
+    responses: dict[str, Results]
+
+
+def results_file(name: str, parts: dict[str, Results]) -> Results | CombinedResults:
+    """What the results.json at the top of a study's folder holds."""
+    return parts[""] if "" in parts else CombinedResults(FORMAT, name, parts)

@@ -1,0 +1,1 @@
+"""The study file: its keys, how it is read, and its expressions."""

@@ -1,0 +1,110 @@
+"""Which columns a study reads, and what each name in it stands for."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from adequa.errors import InputError
+from adequa.study.expressions import columns_in
+from adequa.study.schema import ModelSpec, Study
+
+
+@dataclass
+class Needs:
+    """Columns of the lab file, as the study spells them, each with the study key that asks for it."""
+
+    numbers: dict[str, str] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    ratios: dict[str, list[str]] = field(default_factory=dict)  # a column and the names of its parts
+
+
+def folded(name: str) -> str:
+    """Names match regardless of letter case, spacing and how a sign such as ³ or µ is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def match_name(name: str, known: Iterable[str]) -> str | None:
+    alike = [other for other in known if folded(other) == folded(name)]
+    return name if name in alike else alike[0] if len(alike) == 1 else None
+
+
+def model_columns(spec: ModelSpec, study: Study) -> tuple[list[str], list[str]]:
+    """The number columns and the label columns that one candidate reads."""
+    if spec.column:
+        return [spec.column], []
+    numbers = list(study.predictors if spec.predictors is None else spec.predictors)
+    labels = list(study.factors) if is_linear(spec) else []
+    if texts := spec.terms or ([spec.expression] if spec.expression else []):
+        numbers = [name for text in texts for name in columns_in(text)[0] if name not in (spec.start or {})]
+        labels += [name for text in texts for name in columns_in(text)[1]]
+    return list(dict.fromkeys(numbers)), list(dict.fromkeys(labels))
+
+
+def is_linear(spec: ModelSpec) -> bool:
+    return spec.family in ("linear", "interactions", "quadratic", "polynomial", "terms", "scheffe", "osadebe")
+
+
+def candidate_columns(study: Study) -> tuple[list[str], list[str]]:
+    """The number columns and the label columns that any candidate reads."""
+    each = [model_columns(spec, study) for spec in study.models.values() or [ModelSpec("linear")]]
+    numbers = dict.fromkeys(name for columns in each for name in columns[0])
+    return list(numbers), list(dict.fromkeys(name for columns in each for name in columns[1]))
+
+
+def derived_name(name: str, study: Study, within: tuple[str, ...] = ()) -> str | None:
+    """The derived column that `name` means, if any. In `Age: log(age)`, age is the file's column."""
+    if name in within:
+        raise InputError(f"'{name}' is defined by itself. Give the derived column a name of its own.")
+    return match_name(name, [other for other in study.derived if other not in within])
+
+
+def ratio_part(name: str, study: Study) -> tuple[str, str] | None:
+    """The ratio column and the part of it that `name` means, if any."""
+    columns = {part: column for column, parts in study.ratios.items() for part in parts}
+    return None if (part := match_name(name, columns)) is None else (columns[part], part)
+
+
+def file_columns(study: Study, key: str, numbers: Iterable[str], labels: Iterable[str] = ()) -> Needs:
+    """Follows derived columns and ratio parts back to the file."""
+    needs = Needs()
+    _follow(needs, study, key, numbers, labels, ())
+    return needs
+
+
+def study_needs(study: Study) -> Needs:
+    needs = Needs()
+    asked: list[tuple[str, list[str], list[str]]] = [
+        ("specimens", study.specimens, []) if study.specimens else ("response", [study.response], []),
+        ("predictors", study.predictors, []),
+        ("factors", [], study.factors),
+        ("id", [], [study.id] if study.id else []),
+        ("group", [], [study.group] if study.group else []),
+        *(
+            (key, *columns_in(text))
+            for key, text in (("where", study.where), ("control", study.control))
+            if text
+        ),
+        *((f"models.{name}", *model_columns(spec, study)) for name, spec in study.models.items()),
+    ]
+    for key, numbers, labels in asked:
+        _follow(needs, study, key, numbers, labels, ())
+    return needs
+
+
+def _follow(
+    needs: Needs,
+    study: Study,
+    key: str,
+    numbers: Iterable[str],
+    labels: Iterable[str],
+    within: tuple[str, ...],
+) -> None:
+    for wanted, names in ((needs.numbers, numbers), (needs.labels, labels)):
+        for name in names:
+            if derived := derived_name(name, study, within):
+                inner = columns_in(study.derived[derived])
+                _follow(needs, study, f"derived.{derived}", *inner, (*within, derived))
+            elif part := ratio_part(name, study):
+                needs.ratios[part[0]] = study.ratios[part[0]]
+            else:
+                wanted.setdefault(name, key)

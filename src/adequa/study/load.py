@@ -1,0 +1,97 @@
+"""Builds a checked study from its file and the project's defaults, or from keyword arguments."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from adequa.errors import InputError
+from adequa.study.convert import Fault, KeyPath, convert_keys
+from adequa.study.rules import broken_rules
+from adequa.study.schema import Study, StudyFile
+from adequa.study.yaml_file import read_yaml
+
+CONFIG = "config/config.yaml"
+MERGED_BY_KEY = ("data", "units", "ratios", "derived", "criteria")
+PART_NAME = re.compile(r"\w[\w .+-]*(?<![ .])")
+RESERVED_PART_NAMES = ("tables", "figures", "latex")
+
+
+def load_study(path: Path, project: Path) -> StudyFile:
+    defaults = _read_keys(project / CONFIG, CONFIG)[0] if (project / CONFIG).exists() else {}
+    declared, place = _read_keys(path, f"config/studies/{path.name}")
+    return _assemble(path.stem, declared, defaults, place, needs_data=True)
+
+
+def study_from_keys(name: str, keys: Mapping[str, object], defaults: Mapping[str, object] = {}) -> StudyFile:
+    """A study whose table is supplied by the caller, so that `data` may be left out."""
+    declared, faults = convert_keys(keys)
+    checked_defaults, faults_in_defaults = convert_keys(defaults)
+    _refuse(faults + faults_in_defaults, _dotted)
+    return _assemble(name, declared, checked_defaults, _dotted, needs_data=False)
+
+
+def _read_keys(path: Path, shown_as: str) -> tuple[dict[str, Any], Callable[[KeyPath], str]]:
+    raw, lines = read_yaml(path, shown_as)
+
+    def place(key_path: KeyPath) -> str:
+        known = [key_path[:end] for end in range(len(key_path), 0, -1) if key_path[:end] in lines]
+        line = f"line {lines[known[0]]}" if known else ""
+        return ", ".join(filter(None, [shown_as, line, _dotted(key_path)]))
+
+    keys, faults = convert_keys(raw)
+    _refuse(faults, place)
+    return keys, place
+
+
+def _assemble(
+    name: str,
+    declared: dict[str, Any],
+    defaults: dict[str, Any],
+    place: Callable[[KeyPath], str],
+    needs_data: bool,
+) -> StudyFile:
+    keys = merged(defaults, declared)
+    shared = {key: value for key, value in keys.items() if key != "responses"}
+    parts: dict[str, Study] = {}
+    faults: list[Fault] = []
+    for part, own in (keys.get("responses") or {"": {}}).items():
+        if keys.get("responses") and not _is_folder_name(part, parts):
+            faults.append((("responses", part), "this cannot name a folder. Use a name like strength-28d."))
+        parts[part] = msgspec.convert(merged(shared, own), Study)
+        faults += [
+            (("responses", part, *path) if part and path[0] in own else path, text)
+            for path, text in broken_rules(parts[part], needs_data)
+        ]
+    _refuse(dict.fromkeys(faults), place)
+    return StudyFile(name, msgspec.convert(keys, Study), parts, declared, defaults)
+
+
+def _is_folder_name(part: str, taken: Iterable[str]) -> bool:
+    folded = part.casefold()
+    clashes = folded in (*RESERVED_PART_NAMES, *map(str.casefold, taken))
+    like_a_file = re.fullmatch(r"(report|results|audit|bundle|workings)\.\w+", folded)
+    return bool(PART_NAME.fullmatch(part)) and not clashes and not like_a_file
+
+
+def merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
+    keys = {**general, **particular}
+    for key in MERGED_BY_KEY:
+        if key in general and key in particular:
+            keys[key] = {**_as_mapping(general[key]), **_as_mapping(particular[key])}
+    return keys
+
+
+def _as_mapping(value: Any) -> Any:
+    return {"file": value} if isinstance(value, str) else value
+
+
+def _dotted(path: KeyPath) -> str:
+    return ".".join(step for step in path if isinstance(step, str))
+
+
+def _refuse(faults: Iterable[Fault], place: Callable[[KeyPath], str]) -> None:
+    if messages := [f"{place(path)}: {text}" for path, text in faults]:
+        raise InputError(*messages)

@@ -1,0 +1,161 @@
+"""The rules that tie a study's keys together. Each broken one is named before any data is read."""
+
+import re
+from collections.abc import Iterator
+from math import comb
+
+from adequa.errors import InputError, listing, suggestion
+from adequa.study.columns import derived_name, file_columns, model_columns
+from adequa.study.convert import NUMBER, Fault, KeyPath
+from adequa.study.expressions import columns_in
+from adequa.study.schema import AlphaRule, Family, ModelSpec, Study
+
+MOST_TERMS = 2000
+DEFAULT_FAMILIES: tuple[Family, ...] = ("linear", "interactions", "quadratic")
+LINEAR_KEYS = ("predictors", "prune", "intercept", "transform")
+MIXTURE_KEYS = ("predictors", "prune", "transform")
+LAWS = ("abrams", "bolomey", "feret", "aci209", "fib")
+# For each family: the keys that it must have, and those that it may have besides `claims`.
+FAMILY_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    **dict.fromkeys(("linear", "interactions", "quadratic"), ((), LINEAR_KEYS)),
+    **dict.fromkeys(LAWS, ((), ("predictors",))),
+    "polynomial": (("degree",), LINEAR_KEYS),
+    "terms": (("terms",), LINEAR_KEYS),
+    "predictions": (("column", "k"), ()),
+    "scheffe": (("order",), (*MIXTURE_KEYS, "vertices")),
+    "osadebe": ((), MIXTURE_KEYS),
+    "nonlinear": (("expression", "start"), ("predictors", "transform")),
+}
+
+
+def broken_rules(study: Study, needs_data: bool) -> list[Fault]:
+    # The later rules read the expressions, so those must be sound first.
+    return list(_expressions(study)) or [
+        *_study(study, needs_data),
+        *(
+            (("models", name, *path), text)
+            for name, spec in study.models.items()
+            for path, text in _model(spec, study)
+        ),
+    ]
+
+
+def term_count(spec: ModelSpec, k: int) -> int:
+    """How many coefficients a family has for k predictors, factors aside."""
+    pairs, triples = comb(k, 2), comb(k, 3)
+    if spec.family in ("scheffe", "osadebe"):
+        beyond = {"linear": 0, "special_cubic": pairs + triples, "cubic": 2 * pairs + triples}
+        return 2**k - 1 if spec.order == "centroid" else k + beyond.get(spec.order or "", pairs)
+    if spec.degree:
+        return comb(k + min(spec.degree, MOST_TERMS), k)
+    return 1 + {"interactions": k + pairs, "quadratic": 2 * k + pairs}.get(
+        spec.family, len(spec.terms or []) or k
+    )
+
+
+def _expressions(study: Study) -> Iterator[Fault]:
+    texts: list[tuple[KeyPath, str | None]] = [(("where",), study.where), (("control",), study.control)]
+    texts += [(("derived", name), text) for name, text in study.derived.items()]
+    for name, spec in study.models.items():
+        texts += [(("models", name, "terms", index), text) for index, text in enumerate(spec.terms or [])]
+        texts.append((("models", name, "expression"), spec.expression))
+    for path, text in texts:
+        try:
+            if text is not None:
+                file_columns(study, "", *columns_in(text))
+        except InputError as error:
+            yield path, str(error)
+
+
+def _study(study: Study, needs_data: bool) -> Iterator[Fault]:
+    if needs_data and not study.data_source.file:
+        yield ("data",), "this key is required. Name the table, such as data/cubes.xlsx."
+    if not study.response:
+        yield ("response",), "this key is required. Name the column of measured results."
+    if study.responses:
+        yield ("responses",), "one response cannot list further `responses`. Move them up a level."
+    if not study.models:
+        yield from _columns(ModelSpec("linear"), study)
+    for key, names in (
+        ("predictors", study.predictors),
+        (
+            "factors",
+            study.predictors + study.factors if len(set(study.predictors)) == len(study.predictors) else [],
+        ),
+        ("specimens", study.specimens),
+        ("ratios", [part for parts in study.ratios.values() for part in parts]),
+    ):
+        yield from _repeats((key,), names)
+    for column, parts in study.ratios.items():
+        if len(parts) < 2:
+            yield ("ratios", column), "a ratio has at least two parts. Name each one."
+    for index, exclusion in enumerate(study.exclude):
+        if (exclusion.id is None) == (exclusion.row is None):
+            yield ("exclude", index), "give either `id` or `row`."
+        elif exclusion.id is not None and not study.id:
+            yield ("exclude", index), "excluding by `id` needs the study's `id` column. Add it, or use `row`."
+    if study.extra_trials and len(set(study.extra_trials)) < 2:
+        yield ("extra_trials",), "at least two different values are needed to measure the scatter."
+    if isinstance(study.alpha, AlphaRule) and study.alpha.min > study.alpha.max:
+        yield ("alpha", "min"), "`min` is above `max`. Swap them."
+    known = list(study.models) or [f"{name}{tail}" for name in DEFAULT_FAMILIES for tail in ("", "-pruned")]
+    for key, name in [("primary", study.primary), *(("detail", name) for name in study.detail)]:
+        if name is not None and name not in known:
+            yield (key,), f"there is no model '{name}'. {suggestion(name, known)}"
+
+
+def _model(spec: ModelSpec, study: Study) -> Iterator[Fault]:
+    required, optional = FAMILY_KEYS[spec.family]
+    plain = ModelSpec(spec.family)
+    for key in spec.__struct_fields__:
+        if key in required and not getattr(spec, key):
+            yield (key,), f"the family '{spec.family}' needs this key. Add it."
+        if getattr(spec, key) != getattr(plain, key) and key not in (*required, *optional, "claims"):
+            yield (key,), f"the family '{spec.family}' does not take this key. Remove it."
+    yield from _repeats(("predictors",), spec.predictors or [])
+    yield from _repeats(("terms",), spec.terms or [])
+    yield from _columns(spec, study)
+    for key, printed in (spec.claims or {}).items():
+        if not NUMBER.fullmatch(re.sub(r"^<\s*", "", printed) if key == "p" else printed):
+            yield ("claims", key), f"'{printed}' is not a number. Quote it as printed, such as '0.9901'."
+    for parameter in spec.start or {}:
+        if spec.expression and parameter not in columns_in(spec.expression)[0]:
+            yield ("start", parameter), f"the expression does not use '{parameter}'. Remove it, or use it."
+
+
+def _columns(spec: ModelSpec, study: Study) -> Iterator[Fault]:
+    numbers, labels = model_columns(spec, study)
+    k = len(numbers)
+    if spec.family in LAWS and k != 1:
+        yield ("predictors",), f"the family '{spec.family}' takes one predictor, not {k}. Name it here."
+    elif spec.family in ("scheffe", "osadebe") and k < 2:
+        yield ("predictors",), "a mixture needs at least two components. List them."
+    elif not numbers and not labels:
+        yield ("predictors",), "this key is required. List the columns that explain the response."
+    if term_count(spec, k) > MOST_TERMS:
+        key = "degree" if spec.degree else "order" if spec.order else "predictors"
+        yield (key,), f"this gives more than {MOST_TERMS:,} terms. Lower it, or use fewer predictors."
+    if spec.vertices and {len(spec.vertices), *map(len, spec.vertices)} != {k}:
+        yield ("vertices",), f"{k} components need {k} vertices of {k} numbers each: {listing(numbers)}."
+    for name in numbers + labels:
+        if _depends_on_response(name, study):
+            yield (
+                ("predictors",),
+                f"'{name}' is, or is computed from, the response. Remove it from the model.",
+            )
+
+
+def _depends_on_response(name: str, study: Study, within: tuple[str, ...] = ()) -> bool:
+    if name in (study.specimens or [study.response]):
+        return True
+    derived = derived_name(name, study, within)
+    inner = columns_in(study.derived[derived])[0] if derived else []
+    return any(_depends_on_response(other, study, (*within, derived or "")) for other in inner)
+
+
+def _repeats(path: KeyPath, names: list[str]) -> Iterator[Fault]:
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            yield path, f"'{name}' is listed twice. Keep one."
+        seen.add(name)

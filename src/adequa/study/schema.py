@@ -1,0 +1,150 @@
+"""Every key of a study file. The reader, the JSON Schema and the audit record all follow these types."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Level = Annotated[float, Meta(gt=0, lt=0.5, description="a probability, such as 0.05 for 5%")]
+Share = Annotated[float, Meta(gt=0, lt=1, description="a share, such as 0.9 for 90%")]
+Positive = Annotated[float, Meta(gt=0)]
+Count = Annotated[int, Meta(ge=1)]
+
+Family = Literal[
+    "linear", "interactions", "quadratic", "polynomial", "terms", "predictions", "scheffe", "osadebe",
+    "abrams", "bolomey", "feret", "aci209", "fib", "nonlinear",
+]  # fmt: skip
+Order = Literal["linear", "quadratic", "special_cubic", "cubic", "centroid"]
+Transform = Literal["log", "sqrt", "inverse"]
+Claim = Literal[
+    "ss_regression", "ss_residual", "ss_total", "ser", "r2", "r2_adjusted", "f", "f_critical", "p"
+]
+Format = Literal["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
+
+
+class Keys(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class DataSource(Keys, frozen=True):
+    """Where the table is, and the rules for what it leaves ambiguous."""
+
+    file: str = ""
+    sheet: str | None = None
+    header_row: Count | list[Count] | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    missing: list[str] = []
+    blank_is_zero: list[str] = []
+    below_limit: Literal["drop", "zero", "half", "limit"] | None = None
+
+
+class Exclusion(Keys, frozen=True):
+    """Rows left out on purpose, by their `id` or by the spreadsheet's row number."""
+
+    reason: str
+    id: str | None = None
+    row: Count | None = None
+
+
+class AlphaRule(Keys, frozen=True):
+    """Derives the significance level from the cost of each kind of error."""
+
+    rule: Literal["minimise", "balance"]
+    r2: Share = 0.5
+    cost_ratio: Positive = 1.0
+    prior_odds: Positive = 1.0
+    min: Level = 0.001
+    max: Level = 0.2
+
+
+class Criteria(Keys, frozen=True):
+    """The limits of the checklist, and the bias that control mixes may show."""
+
+    r2: Share = 0.9
+    r2_gap: Positive = 0.05
+    ser: Positive | None = None
+    margin: Positive | None = None
+
+
+class ModelSpec(Keys, frozen=True, omit_defaults=True):
+    """One candidate model."""
+
+    family: Family
+    predictors: list[str] | None = None
+    prune: bool = False
+    intercept: bool = True
+    transform: Transform | None = None
+    degree: Count | None = None
+    terms: list[str] | None = None
+    column: str | None = None
+    k: Count | None = None
+    order: Order | None = None
+    vertices: list[list[float]] | None = None
+    expression: str | None = None
+    start: dict[str, float] | None = None
+    claims: dict[Claim, str] | None = None
+
+
+class Study(Keys, frozen=True):
+    """An adequa study. `data`, `response` and `predictors` are required here or in config/config.yaml."""
+
+    title: str | None = None
+    source: str | None = None
+    data: str | DataSource | None = None
+    id: str | None = None
+    response: str = ""
+    specimens: list[str] = []
+    replicates: Literal["specimens", "independent"] | None = None
+    units: dict[str, str] = {}
+    ratios: dict[str, list[str]] = {}
+    derived: dict[str, str] = {}
+    predictors: list[str] = []
+    factors: list[str] = []
+    group: str | None = None
+    where: str | None = None
+    exclude: list[Exclusion] = []
+    control: str | None = None
+    extra_trials: list[float] = []
+    alpha: Level | AlphaRule = 0.05
+    term_alpha: Level | None = None
+    diagnostic_alpha: Level = 0.05
+    criteria: Criteria = Criteria()
+    primary: str | None = None
+    detail: list[str] = []
+    models: dict[str, ModelSpec] = {}
+    responses: dict[str, "Study"] = {}
+
+    formats: list[Format] | None = None
+    author: str | None = None
+    institution: str | None = None
+    date: str | None = None
+    paper: Literal["A4", "Letter"] = "A4"
+    appendix: Annotated[str, Meta(pattern="^[A-Z]$", description="one capital letter, such as B")] | None = (
+        None
+    )
+    first_page: Count = 1
+    css: str | None = None
+    template: str | None = None
+
+    @property
+    def data_source(self) -> DataSource:
+        return self.data if isinstance(self.data, DataSource) else DataSource(self.data or "")
+
+    @property
+    def term_level(self) -> float:
+        return self.term_alpha or (0.05 if isinstance(self.alpha, AlphaRule) else self.alpha)
+
+    @property
+    def wanted_formats(self) -> list[Format]:
+        return ["html", "pdf"] if self.formats is None else self.formats
+
+
+class StudyFile(Struct, frozen=True):
+    """A study with its defaults filled in, split into the analyses that it asks for."""
+
+    name: str
+    study: Study
+    parts: dict[str, Study]  # one for each of `responses`; a study without them has the single part ""
+    declared: dict[str, object]  # the keys as the study file gives them
+    defaults: dict[str, object]  # the keys as config/config.yaml gives them

@@ -1,0 +1,1 @@
+"""Stage 3: from fits to evidence, verdicts and a recommendation."""
