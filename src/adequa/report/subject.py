@@ -1,0 +1,43 @@
+"""Everything that a report is made from."""
+
+from dataclasses import dataclass
+
+from adequa.records.exhibits import Exhibit
+from adequa.records.results import Results
+from adequa.records.table import Dataset, Extract
+from adequa.report.document import HouseStyle
+from adequa.study.schema import Study
+
+
+@dataclass(frozen=True)
+class Part:
+    """One response."""
+
+    study: Study
+    extract: Extract
+    dataset: Dataset
+    results: Results
+    exhibits: dict[str, Exhibit]  # one for each of results.selection.in_full
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """The audit record as the report sums it up."""
+
+    fingerprint: str  # short
+    inputs: dict[str, str]  # each input file, relative to the project, and its SHA-256
+    versions: dict[str, str]
+    commit: str | None
+    dirty: bool | None
+    tolerance: float
+    declared: frozenset[str]  # dotted study keys that the user set, such as alpha and criteria.ser
+    attachments: dict[str, bytes]  # JSON files to embed in the PDF, by name
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    study: Study  # gives the title and the formats
+    parts: dict[str, Part]  # the single part "", or one for each of `responses` in a report of them all
+    style: HouseStyle
+    provenance: Provenance
