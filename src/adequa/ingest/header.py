@@ -1,0 +1,199 @@
+"""Finds the rows that name a table's columns, and the row of units under them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from adequa.errors import InputError
+from adequa.ingest.grid import Grid
+from adequa.ingest.numbers import ERROR, any_quantity, is_gap
+from adequa.ingest.units import BRACKETED, is_unit, split_unit, unbracketed
+from adequa.study.columns import folded
+
+ROWS_SEARCHED = 500  # that are not empty
+MOST_HEADER_ROWS = 3
+ROWS_JUDGED = 12  # under a header, to see which columns hold figures
+FIGURE = re.compile(r"[-+−<>≤≥]? ?[.,]?\d[\d\W]*(?:[eE][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    unit: str = ""
+    aliases: tuple[str, ...] = ()  # the name with its unit, and each line of a header of several rows
+
+    @classmethod
+    def of(cls, lines: Iterable[str], unit: str = "") -> "Heading":
+        lines = list(dict.fromkeys(" ".join(line.split()) for line in lines if line))
+        name = " ".join(lines)
+        with_unit = [f"{name} ({unit})", f"{name} [{unit}]", f"{name} {unit}"] if unit else []
+        if len(lines) > 1 and len(lines[-1]) > 1 and is_unit(lines[-1]) and not unit:
+            unit = lines[-1]
+        return cls(name, unit or split_unit(name)[1], (*with_unit, *(lines if len(lines) > 1 else ())))
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: list[int]  # counted from 0
+    units_row: int | None
+    headings: dict[int, Heading]  # by column
+
+    @property
+    def end(self) -> int:
+        return max(*self.rows, self.units_row or 0) + 1
+
+
+class Lookup:
+    """Finds the columns that a name could mean: spelt exactly, else loosely, else by an alias."""
+
+    def __init__(self, headings: dict[int, Heading]) -> None:
+        self.exact: dict[str, list[int]] = {}
+        self.loose: dict[str, list[int]] = {}
+        self.aliased: dict[str, list[int]] = {}
+        for column, heading in headings.items():
+            self.exact.setdefault(heading.name, []).append(column)
+            self.loose.setdefault(folded(heading.name), []).append(column)
+            for alias in set(map(folded, heading.aliases)):
+                self.aliased.setdefault(alias, []).append(column)
+
+    def columns(self, name: str) -> list[int]:
+        return self.exact.get(name) or self.loose.get(folded(name)) or self.aliased.get(folded(name), [])
+
+
+def find_header(grid: Grid, declared: int | list[int] | None, names: list[str]) -> Header | None:
+    """The declared rows, else the first that hold all the names, else those that look most like a header."""
+    top = _Top(grid)
+    if declared:
+        rows = sorted({row - 1 for row in ([declared] if isinstance(declared, int) else declared)})
+        if rows[-1] < grid.height and (header := top.header(rows)).headings:
+            return header
+        return None
+    best: tuple[tuple[int, bool], Header] | None = None
+    for header in top.candidates(names):
+        lookup = Lookup(header.headings)
+        merit = (sum(bool(lookup.columns(name)) for name in names), top.heads_the_data(header))
+        if best is None or merit > best[0]:
+            best = merit, header
+        if merit == (len(names), True):
+            break
+    if best and not any(best[0]) and len(top.filled) > 1 and top.is_data(top.filled[0]):
+        raise InputError(
+            f"{grid.place}: the table has no row of column names. Add one above it, or set `data.header_row`."
+        )
+    return best[1] if best else None
+
+
+def _is_word(text: str) -> bool:
+    return not (is_gap(text) or FIGURE.fullmatch(text) or ERROR.fullmatch(text))
+
+
+class _Top:
+    """The rows at the top of a grid, read as they are asked for."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.filled: list[int] = np.flatnonzero(grid.filled_rows())[:ROWS_SEARCHED].tolist()
+        self._rows: dict[int, dict[int, str]] = {}
+
+    def cells(self, row: int) -> dict[int, str]:
+        if row not in self._rows:
+            self._rows[row] = {column: text for column, text in enumerate(self.grid.row(row)) if text}
+        return self._rows[row]
+
+    def below(self, row: int) -> list[int]:
+        return [other for other in self.filled if other > row][:ROWS_JUDGED]
+
+    def figure_columns(self, row: int) -> set[int]:
+        """The columns that hold mostly numbers under this row."""
+        balance: dict[int, int] = {}
+        for other in self.below(row):
+            for column, text in self.cells(other).items():
+                is_figure = FIGURE.fullmatch(text) or any_quantity(text)
+                balance[column] = balance.get(column, 0) + (1 if is_figure else 0 if is_gap(text) else -1)
+        return {column for column, count in balance.items() if count > 0}
+
+    def is_data(self, row: int) -> bool:
+        return not any(map(_is_word, self.cells(row).values()))
+
+    def candidates(self, names: list[str]) -> Iterator[Header]:
+        wanted = set(map(folded, names))
+        for first in self.filled:
+            texts = self.cells(first).values()
+            words = sum(map(_is_word, texts))
+            if first == self.filled[0] or 2 * words >= len(texts) or wanted & set(map(folded, texts)):
+                rows = [first]
+                while len(rows) < MOST_HEADER_ROWS and self._continues(rows[-1]):
+                    rows.append(rows[-1] + 1)
+                yield self.header(rows)
+
+    def heads_the_data(self, header: Header) -> bool:
+        """Unlike a title or a line of particulars, it names most columns, and puts words over figures."""
+        below = self.below(header.end - 1)
+        figures = self.figure_columns(header.end - 1)
+        widest = max((len(self.cells(row)) for row in below), default=0)
+        named = [heading.name for column, heading in header.headings.items() if column in figures]
+        return (
+            3 * len(header.headings) >= 2 * widest
+            and any(map(_is_word, named))
+            and any(FIGURE.fullmatch(text) or any_quantity(text) for text in self.cells(below[0]).values())
+        )
+
+    def header(self, rows: list[int]) -> Header:
+        after = next(iter(self.below(rows[-1])), None)
+        units_row = after if after is not None and self._holds_units(after) else None
+        if units_row is None and len(rows) > 1 and self._holds_units(rows[-1]):
+            *rows, units_row = rows
+        units = {} if units_row is None else self._spread(units_row, None)
+        units = {column: unbracketed(text) for column, text in units.items() if _is_word(unbracketed(text))}
+        lines = [self._spread(row, lower) for row, lower in zip(rows, [*rows[1:], None], strict=True)]
+        headings = {
+            column: Heading.of((line.get(column, "") for line in lines), units.get(column, ""))
+            for column in sorted({column for line in lines for column in line})
+        }
+        return Header(rows, units_row, headings)
+
+    def _spread(self, row: int, lower: int | None) -> dict[int, str]:
+        """A row with each heading repeated over the columns that it spans."""
+        cells = dict(self.cells(row))
+        merges = [merge for merge in self.grid.merges if merge.top <= row <= merge.bottom]
+        for merge in merges:
+            if text := self.cells(merge.top).get(merge.left):
+                cells |= dict.fromkeys(range(merge.left, min(merge.right + 1, len(self.grid.columns))), text)
+        if lower is not None and not any(merge.right > merge.left for merge in merges):
+            for column in (under := self.cells(lower)):  # saved as text, a merged heading leaves blanks
+                if column not in cells and column - 1 in cells and column - 1 in under:
+                    cells[column] = cells[column - 1]
+        return cells
+
+    def _holds_units(self, row: int) -> bool:
+        cells = self.cells(row)
+        if any(FIGURE.fullmatch(text) and text != "1" for text in cells.values()):
+            return False
+        over = self.figure_columns(row) or set(cells)
+        words = [text for column, text in cells.items() if column in over and _is_word(text)]
+        known = [text for text in words if BRACKETED.fullmatch(text) or is_unit(text)]
+        if len(known) < len(words):  # then A and C are more likely specimens than amperes and coulombs
+            known = [text for text in known if len(text) > 1 or not text.isalpha()]
+        return bool(known) and 2 * len(known) >= len(words)
+
+    def _continues(self, row: int) -> bool:
+        """Whether the next row is a further line of this header, such as A, B, C under '28 days'."""
+        if row + 1 not in self.filled or self._holds_units(row + 1):
+            return False
+        upper, lower = self.cells(row), self.cells(row + 1)
+        spanned = {column for column in lower if column not in upper}
+        spanned |= {column - 1 for column in spanned}
+        if any(FIGURE.fullmatch(text) and column not in spanned for column, text in lower.items()):
+            return False
+        hangs = min(upper) < min(lower)  # the first heading stands alone over both rows
+        figures = self.figure_columns(row + 1)
+        words = [text for column, text in lower.items() if column in figures and _is_word(text)]
+        if not words or all(map(any_quantity, words)):  # only numbers, such as cubes 1, 2, 3 or ages
+            return len(upper) > 1 and (hangs and set(lower) <= spanned and bool(figures & set(lower)))
+        if hangs or min(upper) > min(lower):
+            return len(upper) > 1 or not hangs
+        is_merged = any(merge.top == row and merge.right > merge.left for merge in self.grid.merges)
+        repeats = len(set(lower.values())) < len(lower)
+        return len(upper) > 1 and (is_merged or (repeats and bool(spanned)) or set(upper) == set(lower))

@@ -1,0 +1,120 @@
+"""Decides which rows are fitted, which are control rows, and why the others are left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from adequa.errors import InputError, counted, listing, suggestion
+from adequa.ingest.derived import Names
+from adequa.records.table import Extract, LeftOut
+from adequa.stats.arrays import Floats, Ints, Mask
+from adequa.study.columns import candidate_columns
+from adequa.study.expressions import columns_in
+from adequa.study.schema import Exclusion, Study
+
+
+@dataclass(frozen=True)
+class Selection:
+    fitted: Ints  # positions in the extract
+    control: Ints
+    left_out: list[LeftOut]
+
+
+def select_rows(extract: Extract, study: Study) -> Selection:
+    names = Names(extract.columns, study)
+    kept = np.ones(extract.columns.size, bool)
+    left_out = list(extract.left_out)
+
+    def leave_out(reasons: dict[str, Mask]) -> None:
+        found = {reason: rows & kept for reason, rows in reasons.items()}
+        for reason, rows in found.items():
+            if rows.any():
+                left_out.append(LeftOut(reason, extract.rows[rows]))
+                kept[rows] = False
+
+    where = _condition(names, "where", study.where, default=1.0)
+    leave_out({f"does not meet the condition {study.where}": where == 0})
+    for exclusion in study.exclude:
+        leave_out({f"excluded: {exclusion.reason}": _excluded(extract, names, exclusion)})
+    _refuse_unreadable_cells(extract, kept)
+
+    control = _condition(names, "control", study.control, default=0.0)
+    numbers, labels = candidate_columns(study)
+    gaps = names.gaps(numbers, labels + ([study.group] if study.group else []))
+    measured = [
+        np.any(list(names.gaps([name]).values()) or [~kept], 0)
+        for name in study.specimens or [study.response]
+    ]
+    gaps[study.response] = np.all(measured, 0)
+    leave_out(
+        {
+            **{f"no value for {name}": rows for name, rows in gaps.items()},
+            f"lacks a value for the condition {study.where}": np.isnan(where),
+            f"lacks a value for the condition {study.control}": np.isnan(control),
+        }
+    )
+    selection = Selection(
+        np.flatnonzero(kept & (control == 0)), np.flatnonzero(kept & (control == 1)), left_out
+    )
+    _refuse_empty(extract, study, selection, control)
+    return selection
+
+
+def _condition(names: Names, key: str, text: str | None, default: float) -> Floats:
+    if text is None:
+        return np.full(names.read.size, default)
+    values = names.evaluate(text)
+    if not np.all((values == 0) | (values == 1) | np.isnan(values)):
+        raise InputError(
+            f"{key}: '{text}' is not a condition. Compare a column with a value, as in age == 28."
+        )
+    return values
+
+
+def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
+    if exclusion.id is None:
+        rows = extract.rows == exclusion.row
+        if not rows.any():
+            raise InputError(
+                f"exclude: row {exclusion.row} of {extract.source} is not a row of data. Use the spreadsheet's "
+                f"own row numbers, which run from {extract.rows[0]} to {extract.rows[-1]}."
+            )
+        return rows
+    ids = names.labels(names.study.id or "")
+    rows = (
+        ids.codes == ids.levels.index(exclusion.id)
+        if exclusion.id in ids.levels
+        else ids.equal_to(exclusion.id)
+    )
+    if not rows.any():
+        cure = suggestion(exclusion.id, ids.levels[:1000])
+        raise InputError(f"exclude: no row of {extract.source} has the id '{exclusion.id}'. {cure}")
+    return rows
+
+
+def _refuse_unreadable_cells(extract: Extract, kept: Mask) -> None:
+    needed = np.isin([fault.row for fault in extract.faults], extract.rows[kept])
+    faults = sorted(
+        (fault for fault, used in zip(extract.faults, needed, strict=True) if used), key=lambda f: f.row
+    )
+    if faults:
+        raise InputError(*dict.fromkeys(fault.message for fault in faults))
+
+
+def _refuse_empty(extract: Extract, study: Study, selection: Selection, control: Floats) -> None:
+    if study.control and not (control == 1).any():
+        held = [
+            f" {name} holds {listing([repr(level) for level in labels.levels])}."
+            for name, labels in extract.columns.labels.items()
+            if name in columns_in(study.control)[1]
+        ]
+        raise InputError(
+            f"control: no row of {extract.source} meets '{study.control}'. Correct it.{''.join(held)}"
+        )
+    if not len(selection.fitted):
+        causes = [f"{counted(len(group.rows), 'row')}: {group.reason}" for group in selection.left_out]
+        causes += [f"{counted(len(selection.control), 'row')}: control"] * bool(len(selection.control))
+        raise InputError(
+            f"{extract.source}: no rows are left to fit ({'; '.join(causes)}). Check `where`, `exclude` and "
+            "`control`; if a blank means none, list the column under data.blank_is_zero."
+        )
