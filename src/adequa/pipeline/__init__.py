@@ -1,1 +1,1 @@
-"""What the workflow needs: the project folder, the stages on files, and delivery."""
+"""Runs the stages over a project's files. Paths are relative to the project, the working directory."""

@@ -1,0 +1,3 @@
+from adequa.cli.main import main
+
+raise SystemExit(main())

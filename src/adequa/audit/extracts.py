@@ -1,0 +1,55 @@
+"""The data that a study used, as JSON: in the audit record, and as a bundle's table."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+import numpy as np
+
+from adequa.errors import InputError, listing
+from adequa.records.table import Extract
+from adequa.study.columns import Needs
+
+SUFFIX = ".extract.json"
+
+
+def encode_extract(extract: Extract) -> bytes:
+    """Compact, as a table may be long. A gap is null."""
+    return msgspec.json.encode(extract, enc_hook=lambda array: array.tolist())
+
+
+def decode_extract(text: bytes | msgspec.Raw) -> Extract:
+    """Raises ValueError unless the text is a sound extract."""
+    extract = msgspec.json.decode(text, type=Extract, dec_hook=_array)
+    columns = extract.columns
+    arrays = [extract.rows, *columns.numbers.values(), *(labels.codes for labels in columns.labels.values())]
+    if any(len(array) != columns.size for array in arrays):
+        raise ValueError("its columns differ in length")
+    if any(((own.codes < 0) | (own.codes >= len(own.levels))).any() for own in columns.labels.values()):
+        raise ValueError("a code has no label")
+    return extract
+
+
+def read_extract(path: Path, needs: Needs) -> Extract:
+    try:
+        extract = decode_extract(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path.as_posix()}: this is damaged ({error}). Unpack the bundle again.") from None
+    numbers = [*needs.numbers, *(part for parts in needs.ratios.values() for part in parts)]
+    absent = [name for name in numbers if name not in extract.columns.numbers]
+    if absent := absent + [name for name in needs.labels if name not in extract.columns.labels]:
+        raise InputError(
+            f"{path.as_posix()}: a bundle holds only the columns that its study used, and not "
+            f"{listing(absent)}. Point `data` at the full table."
+        )
+    return extract
+
+
+def _array(kind: Any, values: Any) -> Any:
+    try:
+        array = np.array(values, get_args(get_args(kind)[-1])[0])
+    except OverflowError as error:
+        raise ValueError(error) from None
+    if array.ndim != 1:
+        raise ValueError("a list of numbers is needed")
+    return array

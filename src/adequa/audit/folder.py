@@ -1,0 +1,102 @@
+"""Fills a report folder: the results, the report in each format, and the record of them all."""
+
+from pathlib import Path
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from adequa.audit import record
+from adequa.audit.environment import Git, system
+from adequa.audit.extracts import encode_extract
+from adequa.audit.hashing import hashes_of_folder, sha256
+from adequa.audit.record import Audit
+from adequa.audit.sources import Sources, part_name
+from adequa.records.results import results_file
+from adequa.records.storage import to_json
+from adequa.report.document import HouseStyle
+from adequa.report.render import render
+from adequa.report.subject import Part, Provenance, Subject
+from adequa.study.schema import Study
+
+MOST_BYTES_ATTACHED = 2_000_000  # of data in the PDF's copy of the record
+
+
+def fill_folder(
+    folder: Path, sources: Sources, parts: dict[str, Part], git: Git | None, only: str | None = None
+) -> list[str]:
+    """Returns warnings for the user. With `only`, the folder is the sub-folder of that one response."""
+    warnings = []
+    if only is None and "" not in parts:
+        for name, part in parts.items():
+            (folder / name).mkdir()
+            warnings += fill_folder(folder / name, sources, {name: part}, git, name)
+    study = sources.file.study if only is None else parts[only].study
+    shown = parts if only is None else {"": parts[only]}
+    name = part_name(sources.file.name, only)
+    results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
+    audit = _record(sources, parts, git, only, results)
+    subject = Subject(name, study, shown, _house_style(study, sources), _provenance(audit, results))
+    warnings += render(subject, folder)
+    (folder / "results.json").write_bytes(results)
+    audit = replace(audit, outputs=hashes_of_folder(folder), system=system())
+    if only is None and any("bundle" in own.wanted_formats for own in (study, *sources.file.parts.values())):
+        from adequa.audit.bundle import write_bundle
+
+        audit = replace(audit, outputs=audit.outputs | write_bundle(folder, audit, parts))
+    (folder / "audit.json").write_bytes(record.encode_audit(audit))
+    return list(dict.fromkeys(warnings))
+
+
+def _record(
+    sources: Sources, parts: dict[str, Part], git: Git | None, only: str | None, results: bytes
+) -> Audit:
+    data = {name: encode_extract(part.extract) for name, part in parts.items()}
+    audit = Audit(
+        format=record.FORMAT,
+        study=sources.file.name,
+        part=only,
+        fingerprint="",
+        inputs=sources.inputs,
+        outputs={"results.json": sha256(results)},
+        versions=sources.versions,
+        system={},
+        git=git,
+        date=sources.date,
+        tolerance=record.TOLERANCE,
+        declared=sources.file.declared,
+        defaults=sources.file.defaults,
+        resolved=record.resolved_settings(sources.file, only),
+        texts=sources.texts,
+        data_sha256={name: sha256(text) for name, text in data.items()},
+        data={name: Raw(text) for name, text in data.items()},
+    )
+    return replace(audit, fingerprint=record.fingerprint(audit, sha256(results)))
+
+
+def _provenance(audit: Audit, results: bytes) -> Provenance:
+    small = sum(map(len, audit.data.values())) <= MOST_BYTES_ATTACHED
+    attached = record.encode_audit(audit if small else replace(audit, data={}))
+    keys = [key.split(".") for key, setting in audit.resolved.items() if setting.origin == "declared"]
+    return Provenance(
+        fingerprint=audit.fingerprint,
+        inputs=audit.inputs,
+        versions=audit.versions,
+        commit=audit.git.commit if audit.git else None,
+        dirty=audit.git.dirty if audit.git else None,
+        tolerance=audit.tolerance,
+        declared=frozenset(".".join(key[:end]) for key in keys for end in range(1, len(key) + 1)),
+        attachments={"results.json": results, "audit.json": attached},
+    )
+
+
+def _house_style(study: Study, sources: Sources) -> HouseStyle:
+    return HouseStyle(
+        author=study.author,
+        institution=study.institution,
+        date=study.date or sources.date,
+        paper=study.paper,
+        appendix=study.appendix,
+        first_page=study.first_page,
+        css=sources.texts[study.css] if study.css else "",
+        template=sources.texts[study.template] if study.template else None,
+    )

@@ -1,0 +1,39 @@
+"""SHA-256 of files, folders and records."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def sha256_of_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest_of(record: object) -> str:
+    return sha256(msgspec.json.encode(record))
+
+
+def hashes_of_folder(folder: Path) -> dict[str, str]:
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return {name: sha256_of_file(files[name]) for name in sorted(files)}
+
+
+def sha256_of_code(paths: Iterable[Path]) -> str:
+    """Of these source files and folders, templates included, wherever they are installed."""
+    files = [file for path in paths for file in ([path] if path.is_file() else _sources_in(path))]
+    return digest_of([(file.name, sha256_of_file(file)) for file in files])
+
+
+def _sources_in(folder: Path) -> list[Path]:
+    found: list[Path] = []
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if not path.name.startswith(".") and path.name not in ("__pycache__", "shipped"):
+            found += _sources_in(path) if path.is_dir() else [path]
+    return found

@@ -1,0 +1,114 @@
+"""The `adequa` command. Each subcommand is imported only when it is called."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from adequa import __version__
+from adequa.errors import InputError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a narrow code page must not crash on α
+    # The order of a threaded sum, and so its last digit, depends on the number of cores.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    own, passed_on = _split(list(sys.argv[1:] if arguments is None else arguments))
+    options = _parser().parse_args(own)
+    try:
+        return _dispatch(options, passed_on)
+    except InputError as error:
+        print(error, file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        from adequa.pipeline.faults import describe_os_error
+
+        print(describe_os_error(error), file=sys.stderr)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    return BAD_INPUT
+
+
+def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """What follows `--` in `adequa run` is Snakemake's."""
+    if arguments[:1] == ["run"] and "--" in arguments:
+        at = arguments.index("--")
+        return arguments[:at], arguments[at + 1 :]
+    return arguments, []
+
+
+def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
+    if options.command == "run":
+        from adequa.cli.run import run
+
+        return run(options.studies, options.directory, options.cores, options.slurm, passed_on)
+    if options.command == "init":
+        from adequa.cli.init import init
+
+        return init(options.table, options.response, options.name, options.sheet, options.directory)
+    if options.command == "predict":
+        from adequa.cli.predict import predict
+
+        return predict(options.study, options.table, options.model, options.directory)
+    from adequa.cli.verify import verify
+
+    return verify(options.path)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="adequa",
+        description="Validates regression models of lab data, and proves it in a report.",
+        epilog="Start with: adequa init TABLE --response COLUMN, then: adequa run",
+    )
+    parser.add_argument("--version", action="version", version=f"adequa {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(
+        name: str, purpose: str, in_project: bool = True, epilog: str = ""
+    ) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=purpose, description=f"Use it to {purpose}.", epilog=epilog)
+        if in_project:
+            sub.add_argument(
+                "--directory", type=Path, default=Path(), metavar="DIR", help="the project (default: here)"
+            )
+        return sub
+
+    init = command("init", "copy a table into the project and write a study file for it")
+    init.add_argument("table", type=Path, metavar="TABLE", help="a CSV file or a workbook")
+    init.add_argument("--response", required=True, metavar="COLUMN", help="the measured result")
+    init.add_argument("--name", help="the study's name (default: the table's)")
+    init.add_argument("--sheet", help="the workbook's sheet")
+
+    run = command("run", "build the reports", epilog="Arguments after -- go to Snakemake.")
+    run.add_argument("studies", nargs="*", metavar="STUDY", help="names in config/studies (default: all)")
+    run.add_argument("--cores", type=_cores, metavar="N", help="jobs to run at once (default: all cores)")
+    run.add_argument("--slurm", action="store_true", help="submit each study to a Slurm cluster")
+
+    verify = command("verify", "check a report against its audit record, and recompute it", in_project=False)
+    verify.add_argument("path", type=Path, metavar="PATH", help="a report folder or a bundle")
+
+    predict = command("predict", "apply a study's model to new rows, as CSV on standard output")
+    predict.add_argument("study", metavar="STUDY", help="a name in config/studies")
+    predict.add_argument("table", type=Path, metavar="TABLE", help="the new rows")
+    predict.add_argument("--model", metavar="NAME", help="the model (default: the recommended one)")
+    return parser
+
+
+def _cores(text: str) -> int | None:
+    if text == "all":
+        return None
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of cores. Write 1, 2, ... or all.")
+    return int(text)

@@ -1,0 +1,97 @@
+"""`adequa run`: builds what is out of date, then says how each study stands."""
+
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+from adequa.cli.main import BAD_INPUT, INTERRUPTED
+from adequa.errors import InputError, counted, listing, suggestion
+from adequa.pipeline import layout
+from adequa.pipeline.index import read_headlines, write_index
+from adequa.pipeline.prepare import edited_files, prepared_project
+from adequa.pipeline.state import Fault, Published, is_current, read_fault, read_published
+
+OUR_FAULT = 3
+
+
+def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, passed_on: list[str]) -> int:
+    if not directory.is_dir():
+        raise InputError(f"{directory}: there is no such folder. Give the project's folder to --directory.")
+    with chdir(directory):
+        names = _chosen(studies, directory)
+        with prepared_project() as plans:
+            runnable = [name for name in names if name in plans]
+            stale = [name for name in runnable if not is_current(name)]
+            succeeded = True
+            if stale or (runnable and passed_on):
+                from adequa.pipeline import launch  # importing Snakemake takes longer than all the rest
+
+                if slurm or passed_on:
+                    succeeded = launch.through_command_line(runnable, cores, slurm, passed_on)
+                elif not launch.quietly(stale, cores):
+                    print("Interrupted. `adequa run` carries on from here.", file=sys.stderr)
+                    return INTERRUPTED
+                write_index()
+            # With arguments such as --dry-run, Snakemake may succeed without building anything.
+            status = _summarise(names, stale, directory, unbuilt_is_fine=bool(passed_on) and succeeded)
+    return status or (0 if succeeded else BAD_INPUT)
+
+
+def _chosen(asked: list[str], directory: Path) -> list[str]:
+    known = list(layout.study_files())
+    if not known:
+        raise InputError(
+            f"{directory / layout.STUDIES}: there is no study here. Make one with "
+            "`adequa init TABLE --response COLUMN`, or name the project's folder with --directory."
+        )
+    names = [name if name in known else layout.study_name(Path(name)) for name in asked]
+    if unknown := [name for name in names if name not in known]:
+        folder = layout.STUDIES.as_posix()
+        raise InputError(*(f"{folder}: there is no study '{n}'. {suggestion(n, known)}" for n in unknown))
+    return list(dict.fromkeys(names)) or known
+
+
+def _summarise(names: list[str], rebuilt: list[str], directory: Path, unbuilt_is_fine: bool) -> int:
+    faults: dict[str, Fault] = {}
+    print(end="\n" if rebuilt else "")
+    for name in names:
+        if is_current(name) and (published := read_published(name)):
+            _announce(name, published, directory, name in rebuilt)
+        elif fault := read_fault(name):
+            faults[name] = fault
+        elif unbuilt_is_fine:
+            print(f"{name}: not built")
+        else:
+            faults[name] = Fault(
+                f"{name}: a stage stopped without a message. Check that there is free memory and disk "
+                f"space, and run again. See {directory / layout.SNAKEMAKE_LOG} for more."
+            )
+    if len(faults) < len(names):
+        print(f"All studies: {directory / layout.INDEX}")
+    sys.stdout.flush()
+    for message in dict.fromkeys(fault.message for fault in faults.values()):
+        print(f"\n{message}", file=sys.stderr)
+    if faults:
+        print(f"\nNot built: {listing(list(faults))}.", file=sys.stderr)
+    if kept := [
+        str(directory / folder) for name in faults if (folder := layout.report_folder(name)).is_dir()
+    ]:
+        print(f"Out of date, and left as before: {listing(kept)}.", file=sys.stderr)
+    return max((OUR_FAULT if fault.internal else BAD_INPUT for fault in faults.values()), default=0)
+
+
+def _announce(name: str, published: Published, directory: Path, rebuilt: bool) -> None:
+    for headline in read_headlines(name):
+        print(f"{headline.study}: {headline.summary}")
+    folder = directory / layout.report_folder(name)
+    shown = [file for file in layout.MAIN_FILES if file in published.files] or ["results.json"]
+    print(f"  {folder / shown[0]}{''.join(f', {file}' for file in shown[1:])}", end="")
+    print("" if rebuilt else " (up to date)")
+    if rebuilt and published.kept:
+        print(f"  Files that you had changed or added there were moved to {directory / published.kept}")
+    if edited := edited_files(name, published):
+        print(
+            f"  {counted(len(edited), 'file')} with your edits, which `adequa verify` will name: {listing(edited)}"
+        )
+    for warning in published.warnings:
+        print(f"{name}: {warning}", file=sys.stderr)

@@ -1,0 +1,72 @@
+"""What the Snakefile's rules ask of the package."""
+
+import atexit
+import math
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from adequa.pipeline import layout
+from adequa.pipeline.planning import plan_all
+from adequa.pipeline.prepare import prepared_project, stored_plans
+from adequa.pipeline.state import Plan
+
+REFUSED = "results/.refused"
+# What a stage needs: a base, and more for each MB of tables. A workbook unfolds to several times its size.
+MEMORY_MB = {"ingest": (500, 20), "fit": (500, 30), "validate": (500, 30), "report": (1000, 30)}
+MINUTES = {"ingest": (2, 0.05), "fit": (5, 0.2), "validate": (10, 0.5), "report": (5, 0.2)}
+PACKED = (".xlsx", ".xlsm", ".xlsb", ".ods")
+UNFOLDING = 4
+
+
+class Studies:
+    """The project's studies. Each method gives a function of the wildcards, for use in a rule."""
+
+    def __init__(self, in_charge: bool, dry_run: bool) -> None:
+        self.names = list(layout.study_files())
+        if dry_run:
+            self.plans = {name: plan for name, plan in plan_all().items() if isinstance(plan, Plan)}
+        elif in_charge:
+            held = ExitStack()
+            atexit.register(held.close)
+            self.plans = held.enter_context(prepared_project())
+        else:  # a job on a cluster node
+            self.plans = stored_plans()
+
+    def targets(self, _: Any) -> list[str]:
+        reports = [layout.stamp(name, "report").as_posix() for name in self.plans]
+        return reports if len(self.plans) == len(self.names) else [*reports, REFUSED]
+
+    def refusal(self, _: Any) -> list[str]:
+        return [sys.executable, str(layout.script("refuse"))]
+
+    def files(self, wildcards: Any) -> list[str]:
+        plan = self.plans[wildcards.study]
+        return [path for path in (plan.study_path, *plan.tables.values()) if not set(path) & set("{}")]
+
+    def signature(self, stage: str) -> Callable[[Any], str]:
+        return lambda wildcards: self.plans[wildcards.study].signatures[stage]
+
+    def command(self, stage: str) -> Callable[[Any], list[str]]:
+        return lambda wildcards: [
+            sys.executable,
+            str(layout.script(stage)),
+            layout.work_folder(wildcards.study).as_posix(),
+        ]
+
+    def memory_mb(self, stage: str) -> Callable[[Any, int], int]:
+        return self._scaled(*MEMORY_MB[stage])
+
+    def minutes(self, stage: str) -> Callable[[Any, int], int]:
+        return self._scaled(*MINUTES[stage])
+
+    def _scaled(self, base: float, per_mb: float) -> Callable[[Any, int], int]:
+        def amount(wildcards: Any, attempt: int) -> int:
+            plan = self.plans[wildcards.study]
+            packed = any(table.lower().endswith(PACKED) for table in plan.tables)
+            return math.ceil(
+                attempt * (base + per_mb * plan.table_bytes / 1e6 * (UNFOLDING if packed else 1))
+            )
+
+        return amount

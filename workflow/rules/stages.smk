@@ -1,0 +1,116 @@
+# Content decides what is rebuilt: `signature` is a hash of all that a stage depends on.
+# Later stages have priority, so that the first reports are ready early.
+
+
+rule ingest:
+    """Reads the lab table into tidy observations."""
+    input:
+        study_and_tables=ancient(STUDIES.files),
+    output:
+        tidy="results/{study}/tidy.zip",
+        stamp="results/{study}/stamps/ingest",
+    log:
+        "results/{study}/logs/ingest.log",
+    conda:
+        "../envs/adequa.yaml"
+    resources:
+        mem_mb=STUDIES.memory_mb("ingest"),
+        runtime=STUDIES.minutes("ingest"),
+    params:
+        signature=STUDIES.signature("ingest"),
+        command=STUDIES.command("ingest"),
+    shell:
+        "{params.command:q} > {log:q} 2>&1"
+
+
+rule fit:
+    """Fits every candidate model."""
+    input:
+        tidy="results/{study}/tidy.zip",
+        ingested="results/{study}/stamps/ingest",
+    output:
+        fits="results/{study}/fits.zip",
+        stamp="results/{study}/stamps/fit",
+    log:
+        "results/{study}/logs/fit.log",
+    conda:
+        "../envs/adequa.yaml"
+    priority: 1
+    resources:
+        mem_mb=STUDIES.memory_mb("fit"),
+        runtime=STUDIES.minutes("fit"),
+    params:
+        signature=STUDIES.signature("fit"),
+        command=STUDIES.command("fit"),
+    shell:
+        "{params.command:q} > {log:q} 2>&1"
+
+
+rule validate:
+    """Tests the candidates and gives the verdicts."""
+    input:
+        tidy="results/{study}/tidy.zip",
+        fits="results/{study}/fits.zip",
+        fitted="results/{study}/stamps/fit",
+    output:
+        results="results/{study}/results.json",
+        exhibits="results/{study}/exhibits.zip",
+        stamp="results/{study}/stamps/validate",
+    log:
+        "results/{study}/logs/validate.log",
+    conda:
+        "../envs/adequa.yaml"
+    priority: 2
+    resources:
+        mem_mb=STUDIES.memory_mb("validate"),
+        runtime=STUDIES.minutes("validate"),
+    params:
+        signature=STUDIES.signature("validate"),
+        command=STUDIES.command("validate"),
+    shell:
+        "{params.command:q} > {log:q} 2>&1"
+
+
+rule report:
+    """Replaces reports/NAME. That is no declared output: Snakemake would delete it before a failed build."""
+    input:
+        tidy="results/{study}/tidy.zip",
+        results="results/{study}/results.json",
+        exhibits="results/{study}/exhibits.zip",
+        validated="results/{study}/stamps/validate",
+    output:
+        preview=report(
+            "results/{study}/preview.html",
+            caption="../report/study.rst",
+            category="Studies",
+            labels={"study": "{study}"},
+        ),
+        stamp="results/{study}/stamps/report",
+    log:
+        "results/{study}/logs/report.log",
+    conda:
+        "../envs/adequa.yaml"
+    priority: 3
+    resources:
+        mem_mb=STUDIES.memory_mb("report"),
+        runtime=STUDIES.minutes("report"),
+    params:
+        signature=STUDIES.signature("report"),
+        command=STUDIES.command("report"),
+    shell:
+        "{params.command:q} > {log:q} 2>&1"
+
+
+rule refuse:
+    """Stands in for the studies that could not be read, so that they fail without stopping the others."""
+    output:
+        never=REFUSED,
+    log:
+        "results/.refused.log",
+    localrule: True
+    conda:
+        "../envs/adequa.yaml"
+    params:
+        command=STUDIES.refusal,
+    shell:
+        "{params.command:q} > {log:q} 2>&1"

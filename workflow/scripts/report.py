@@ -1,0 +1,31 @@
+"""tidy.zip, results.json and exhibits.zip -> reports/NAME."""
+
+from pathlib import Path
+
+from adequa.audit.environment import git_state
+from adequa.audit.folder import fill_folder
+from adequa.audit.record import decode_results
+from adequa.pipeline.index import write_index
+from adequa.pipeline.job import run_stage
+from adequa.pipeline.publish import publish
+from adequa.pipeline.state import Plan
+from adequa.records import storage
+from adequa.records.exhibits import Exhibit
+from adequa.records.table import Tidy
+from adequa.report.subject import Part
+
+
+def report(plan: Plan, folder: Path) -> None:
+    file = plan.sources.file
+    tidied = storage.load(folder / "tidy.zip", dict[str, Tidy])
+    shown = storage.load(folder / "exhibits.zip", dict[str, dict[str, Exhibit]])
+    results = decode_results((folder / "results.json").read_bytes(), list(file.parts))
+    parts = {
+        part: Part(study, tidied[part].extract, tidied[part].dataset, results[part], shown[part])
+        for part, study in file.parts.items()
+    }
+    publish(file, lambda staging: fill_folder(staging, plan.sources, parts, git_state()))
+
+
+if __name__ == "__main__":
+    run_stage("report", report, then=write_index)
