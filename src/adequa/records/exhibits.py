@@ -67,9 +67,11 @@ class Curve(Struct, frozen=True):
     y: Floats
 
 
-class PseudoComponents(Struct, frozen=True):
+class Shares(Struct, frozen=True):
+    """A mixture's shares or pseudo components."""
+
     names: list[str]
-    fitted: Floats  # one row for each observation
+    fitted: Floats  # one line for each of `names`
     control: Floats | None
 
 
@@ -79,4 +81,4 @@ class Exhibit(Struct, frozen=True):
     picture: Picture | None
     f_density: Curve | None  # the density of log F when the model explains nothing
     beta_by_alpha: Curve | None
-    pseudo: PseudoComponents | None
+    shares: Shares | None

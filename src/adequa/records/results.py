@@ -119,12 +119,21 @@ class LackOfFit(Struct, frozen=True):
     ss_pure: float
 
 
+class Formula(Struct, frozen=True):
+    """The fitted value, on the scale of the fit, in the language of a study's expressions."""
+
+    helpers: dict[str, str]  # further columns, in order, such as a mixture's shares
+    expression: str  # `#0`, `#1`, ... stand for the coefficients
+    printed: str  # with the coefficients put in, to enough digits
+    columns: list[str]  # the number columns that it reads
+
+
 class Model(Struct, frozen=True):
     spec: ModelSpec
     verdict: Verdict
     reasons: list[Reason]
     equation: str | None = None
-    definitions: list[str] = []  # what the equation's symbols mean, where they are not columns
+    formula: Formula | None = None
     adequacy: Verdict | None = None
     checklist: Checklist = Checklist()
     terms: list[str] = []

@@ -1,28 +1,15 @@
 """Stores a record as a zip of `record.json` and one NumPy `.npy` file for each array. Never pickle."""
 
-import os
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 
+from adequa.records.files import replacing
+
 Record = TypeVar("Record")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a scratch path that takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def save(record: object, path: Path) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec import Struct
 
+from adequa.errors import listing
 from adequa.stats.arrays import Floats, Ints, Mask
+from adequa.study.columns import folded
 
 
 class Labels(Struct, frozen=True):
@@ -31,7 +33,9 @@ class Labels(Struct, frozen=True):
         return [self.levels[code] for code in np.unique(self.codes)]
 
     def equal_to(self, text: str) -> Mask:
-        return self.codes == (self.levels.index(text) if text in self.levels else -1)
+        """Regardless of letter case and spacing."""
+        wanted = folded(text)
+        return np.array([folded(level) == wanted for level in self.levels], bool)[self.codes]
 
 
 class Columns(Struct, frozen=True):
@@ -41,7 +45,12 @@ class Columns(Struct, frozen=True):
     numbers: dict[str, Floats]
     labels: dict[str, Labels]
 
+    def has_text(self, column: str, text: str) -> Mask:
+        return self.labels[column].equal_to(text)
+
     def take(self, rows: Ints) -> "Columns":
+        if len(rows) == self.size and np.array_equal(rows, np.arange(self.size)):
+            return self
         return Columns(
             len(rows),
             {name: values[rows] for name, values in self.numbers.items()},
@@ -92,6 +101,10 @@ class Observations(Struct, frozen=True):
         """How tables, plots and messages name an observation."""
         text = self.ids.levels[self.ids.codes[index]] if self.ids else ""
         return f"{text} (row {self.rows[index]})" if text else f"row {self.rows[index]}"
+
+    def listing(self, indices: Ints, most: int = 5) -> str:
+        shown = list(dict.fromkeys(self.label(index) for index in indices[:most]))
+        return listing(shown + [f"{len(indices) - most:,} more"] * (len(indices) > most))
 
 
 class Specimens(Struct, frozen=True):

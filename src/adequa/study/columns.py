@@ -16,6 +16,7 @@ class Needs:
     numbers: dict[str, str] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     ratios: dict[str, list[str]] = field(default_factory=dict)  # a column and the names of its parts
+    measured: set[str] = field(default_factory=set)  # those of `numbers` that the response comes from
 
 
 def folded(name: str) -> str:
@@ -72,7 +73,7 @@ def file_columns(study: Study, key: str, numbers: Iterable[str], labels: Iterabl
 
 
 def study_needs(study: Study) -> Needs:
-    needs = Needs()
+    needs = Needs(measured=set(file_columns(study, "", study.specimens or [study.response]).numbers))
     asked: list[tuple[str, list[str], list[str]]] = [
         ("specimens", study.specimens, []) if study.specimens else ("response", [study.response], []),
         ("predictors", study.predictors, []),

@@ -1,7 +1,7 @@
 """Parses the expressions of a study. The result is a tree of data: nothing is ever run as Python."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ SPELLINGS = {"**": "^", "−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": 
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 TOKEN = re.compile(
     r"""\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>[^\W\d]\w*)
-    |`(?P<name>(?:[^`]|``)+)`|(?P<text>'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|(?P<sign>\*\*|<>|[=!<>]=|\S))""",
+    |`(?P<name>(?:[^`]|``)+)`|(?P<text>'(?:[^']|'')*'|"[^"]*"|‘[^’]*’|“[^”]*”)|(?P<sign>\*\*|<>|[=!<>]=|\S))""",
     re.VERBOSE,
 )
 
@@ -56,6 +56,24 @@ def quoted(name: str) -> str:
     """A column's name as an expression must spell it."""
     plain = IDENTIFIER.fullmatch(name) and name not in ("and", "or", "not")
     return name if plain else "`" + name.replace("`", "``") + "`"
+
+
+def is_level(column: str, level: str) -> str:
+    """The expression that is 1 where a factor has this level, and 0 elsewhere."""
+    return quoted(column) + " == '" + level.replace("'", "''") + "'"
+
+
+def substituted(text: str, replacements: Mapping[str, str]) -> str:
+    """The expression with some of its names replaced by other expressions."""
+
+    def replace(found: re.Match[str]) -> str:
+        name = found["word"] or (found["name"] or "").replace("``", "`").strip()
+        is_call = text[found.end() :].lstrip().startswith("(")
+        if name not in replacements or is_call:
+            return found[0]
+        return found[0][: len(found[0]) - len(found[0].lstrip())] + replacements[name]
+
+    return TOKEN.sub(replace, text)
 
 
 def text_comparison(node: Node) -> tuple[str, str] | None:
@@ -113,7 +131,7 @@ class _Parser:
         if kind == "number":
             return float(word)
         if kind == "text":
-            return word[1:-1]
+            return word[1:-1].replace("''", "'")
         if kind == "word" and self.tokens[-1][0] == "(":
             if word not in FUNCTIONS:
                 cure = f"{suggestion(word, FUNCTIONS)} A column's name with brackets goes in backticks."

@@ -1,0 +1,26 @@
+"""The stages after reading, in memory: what the Python call, `predict` and `verify` run."""
+
+from dataclasses import dataclass
+
+from adequa.fitting.candidates import fit_candidates
+from adequa.fitting.records import Fits
+from adequa.ingest.tidy import tidy
+from adequa.records.results import Results
+from adequa.records.table import Dataset, Extract
+from adequa.study.schema import Study
+from adequa.validation.study import validate_fits
+
+
+@dataclass(frozen=True)
+class Outcome:
+    study: Study
+    extract: Extract
+    dataset: Dataset
+    fits: Fits
+    results: Results
+
+
+def analyse(name: str, extract: Extract, study: Study) -> Outcome:
+    dataset = tidy(extract, study)
+    fits = fit_candidates(dataset, study)
+    return Outcome(study, extract, dataset, fits, validate_fits(name, dataset, fits, study))

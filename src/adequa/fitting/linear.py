@@ -1,0 +1,134 @@
+"""Fits, and prunes, any family that is linear in its coefficients."""
+
+import math
+
+import numpy as np
+from msgspec.structs import replace
+
+from adequa.errors import listing
+from adequa.fitting.families import LINEAR_FAMILIES
+from adequa.fitting.forms import LinearForm, Variable
+from adequa.fitting.guards import require_defined, require_enough_rows, settled
+from adequa.fitting.records import Dropped, Fit, NotEstimable
+from adequa.records.table import Observations
+from adequa.stats.arrays import Floats
+from adequa.stats.least_squares import EXACT_FIT, dependent_columns, factorise, solve, triangle_of
+from adequa.stats.monomials import Design
+from adequa.stats.pruning import Factorised, prune
+from adequa.study.columns import model_columns
+from adequa.study.expressions import is_level
+from adequa.study.schema import ModelSpec, Study
+
+
+def fit_linear(spec: ModelSpec, study: Study, observations: Observations, y: Floats) -> Fit:
+    form = LINEAR_FAMILIES[spec.family](spec, model_columns(spec, study)[0], observations)
+    form = _with_factors(form, study, observations)
+    require_enough_rows(len(form.monomials), observations.n)
+    if len(set(form.names)) < len(form.names):
+        twice = next(name for name in form.names if form.names.count(name) > 1)
+        raise NotEstimable("same_name", f"Two of its terms are both called {twice}. Rename the column.")
+    values = form.values(observations.columns)
+    for v, each in values.items():
+        require_defined(f"The term {form.variables[v].name}", each, observations)
+    form = _coded(form, values, centred=spec.intercept and not form.components)
+    design = form.design(observations.columns)
+    augmented = factorise(design, y)
+    if len(dependent := dependent_columns(augmented[:-1, :-1])):
+        raise NotEstimable("dependent_terms", _dependence(form, values, dependent.tolist()))
+    return _solved(spec, form, design, y, augmented)
+
+
+def pruned(
+    spec: ModelSpec,
+    full: Fit,
+    observations: Observations,
+    y: Floats,
+    alpha: float,
+    trials: tuple[float, int] | None,
+) -> Fit:
+    assert isinstance(full.form, LinearForm)
+    names, terms = full.form.terms()
+    effects = full.triangle @ full.coded
+    start = Factorised(
+        np.linalg.inv(full.triangle)[None],
+        effects[None],
+        np.array([full.residuals @ full.residuals]),
+        np.array([observations.n - full.p]),
+    )
+    steps = prune(start, terms, alpha, trials, EXACT_FIT * float(y @ y))[1]
+    if not steps:
+        return replace(full, spec=spec, unpruned=full)
+    gone = {column for step in steps for column in terms.columns[step.term]}
+    kept = [column for column in range(full.p) if column not in gone]
+    form = full.form.keeping(kept)
+    augmented = triangle_of(np.column_stack([full.triangle[:, kept], effects]))
+    dropped = [Dropped(names[step.term], step.p, step.ss_residual, step.df_residual) for step in steps]
+    return replace(
+        _solved(spec, form, form.design(observations.columns), y, augmented), unpruned=full, dropped=dropped
+    )
+
+
+def _solved(spec: ModelSpec, form: LinearForm, design: Design, y: Floats, augmented: Floats) -> Fit:
+    solution, triangle = solve(design, y, augmented), augmented[:-1, :-1]
+    to_natural, natural_triangle = design.to_natural(), triangle @ design.to_coded()
+    if not all(np.all(np.abs(each) < 1e150) for each in (solution.natural, to_natural, natural_triangle)):
+        raise NotEstimable(
+            "overflow", "Its terms are too large or too small for a computer. Change their units."
+        )
+    residuals = settled(solution.residuals, y, saturated=design.n == len(triangle))
+    return Fit(
+        spec,
+        form,
+        solution.coded,
+        solution.natural,
+        to_natural,
+        triangle,
+        natural_triangle,
+        y - residuals,
+        residuals,
+    )
+
+
+def _with_factors(form: LinearForm, study: Study, observations: Observations) -> LinearForm:
+    dummies = [
+        Variable(f"{factor}[{level}]", is_level(factor, level), factor=factor)
+        for factor in study.factors
+        for level in observations.columns.labels[factor].present()[1:]
+    ]
+    added = [(len(form.variables) + index,) for index in range(len(dummies))]
+    return replace(form, variables=form.variables + dummies, monomials=form.monomials + added)
+
+
+def _coded(form: LinearForm, values: dict[int, Floats], centred: bool) -> LinearForm:
+    """Centres each variable and scales it to about −1…1. Only the centre affects any result."""
+    variables = []
+    for v, variable in enumerate(form.variables):
+        low, high = float(values[v].min()), float(values[v].max())
+        centre = 0.0
+        if centred and not variable.factor:
+            centre = (low + high) / 2 if form.polynomial else float(values[v].mean())
+        reach = max(high - centre, centre - low)
+        if reach <= 1e-13 * abs(centre):  # constant but for rounding, which scaling must not blow up
+            raise NotEstimable(
+                "dependent_terms", f"{variable.name} has the same value in every row. Leave it out."
+            )
+        variables.append(replace(variable, centre=centre, scale=2.0 ** math.frexp(reach)[1]))
+    return replace(form, variables=variables)
+
+
+def _dependence(form: LinearForm, values: dict[int, Floats], columns: list[int]) -> str:
+    text = (
+        f"These data cannot tell apart the terms {listing([form.names[column] for column in columns], 12)}: "
+        "one is (almost) a combination of the others."
+    )
+    monomials = [form.monomials[column] for column in columns]
+    parts = [values[each[0]] for each in monomials if len(each) == 1 and not form.variables[each[0]].factor]
+    if len(parts) > 1 and not form.components and has_constant_sum(parts):
+        return f"{text} Their sum is constant, as in a mixture: use the family scheffe or osadebe."
+    return f"{text} Drop one, choose a simpler family, or test more levels of the predictors."
+
+
+def has_constant_sum(parts: list[Floats]) -> bool:
+    """True for shares or percentages, even rounded ones: the total varies far less than its parts."""
+    total = sum(parts[1:], parts[0])
+    return bool(np.ptp(total) <= 0.02 * min(abs(total.mean()), 5 * min(np.ptp(part) for part in parts)))

@@ -1,0 +1,119 @@
+"""From the columns as read to the dataset that every candidate shares."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from adequa.errors import InputError, counted
+from adequa.formatting import short
+from adequa.ingest.batches import averages_batches, observations
+from adequa.ingest.selection import select_rows
+from adequa.records.table import Dataset, Extract, Observations
+from adequa.study.columns import folded, match_name
+from adequa.study.schema import Study
+
+LARGEST_VALUE = 1e100  # its square, summed over millions of rows, must still be a float
+
+
+def tidy(extract: Extract, study: Study) -> Dataset:
+    dataset = _dataset(extract, study)
+    _refuse_undeclared_repeats(extract, study, dataset.fitted)
+    if not study.exclude:
+        return dataset
+    try:
+        # An excluded row may hold "broken" for a number: put back, that is a gap.
+        restored = _dataset(replace(extract, faults=[]), replace(study, exclude=[]))
+    except InputError as error:
+        return replace(dataset, notes=[*dataset.notes, f"The excluded rows cannot be put back: {error}"])
+    return replace(dataset, with_excluded=restored)
+
+
+def _dataset(extract: Extract, study: Study) -> Dataset:
+    selection = select_rows(extract, study)
+    fitted, specimens = observations(extract, study, selection.fitted)
+    control = observations(extract, study, selection.control)[0] if len(selection.control) else None
+    for each in filter(None, (fitted, control)):
+        _check_response(extract, study, each)
+    if np.ptp(fitted.response) <= 1e-12 * np.abs(fitted.response).max():
+        raise InputError(
+            f"{extract.source}: the response '{study.response}' is {short(fitted.response[0])} in "
+            f"{'every row' if fitted.n > 1 else 'the only row'} used, so there is nothing to explain. "
+            "Check `response` and `where`."
+        )
+    _check_labels(extract, study, fitted, control)
+    units = _units(extract, study, fitted)
+    notes = _notes(study, fitted)
+    averaged = averages_batches(study)
+    return Dataset(
+        fitted, control, specimens, averaged, units, len(extract.rows), selection.left_out, notes, None
+    )
+
+
+def _check_response(extract: Extract, study: Study, found: Observations) -> None:
+    unusable = np.flatnonzero(~(np.abs(found.response) < LARGEST_VALUE))
+    if len(unusable):
+        raise InputError(
+            f"{extract.source}: the response '{study.response}' is undefined or beyond 1e100 in "
+            f"{found.listing(unusable)}. Correct or exclude the row."
+        )
+
+
+def _check_labels(extract: Extract, study: Study, fitted: Observations, control: Observations | None) -> None:
+    categories = {name: fitted.columns.labels[name] for name in study.factors}
+    for name, labels in [*categories.items(), *([(study.group, fitted.groups)] if fitted.groups else [])]:
+        spelling: dict[str, str] = {}
+        for level in labels.present():
+            if (other := spelling.setdefault(folded(level), level)) != level:
+                rows = [fitted.rows[labels.codes == labels.levels.index(text)][0] for text in (other, level)]
+                raise InputError(
+                    f"{extract.source}, column '{name}': '{other}' (row {rows[0]}) and '{level}' (row {rows[1]}) "
+                    "differ only in letter case or spacing. Spell them alike, or make them clearly different."
+                )
+    if control is None:
+        return
+    for name, labels in categories.items():
+        known = set(map(folded, labels.present()))
+        for level in control.columns.labels[name].present():
+            if level and folded(level) not in known:
+                row = control.rows[control.columns.has_text(name, level)][0]
+                raise InputError(
+                    f"{extract.source}, row {row}: this control row has {name} '{level}', which no fitted row "
+                    "has, so it cannot be predicted. Exclude it, or fit a row with that level."
+                )
+
+
+def _refuse_undeclared_repeats(extract: Extract, study: Study, fitted: Observations) -> None:
+    settings = int(fitted.settings.max()) + 1
+    if not (study.replicates or study.specimens or study.group) and 2 * settings <= fitted.n:
+        raise InputError(
+            f"{extract.source}: its {fitted.n:,} rows hold only {counted(settings, 'different setting')} of the "
+            "predictors. If the repeats are specimens from one batch, add `replicates: specimens` to the study "
+            "(and `group`, if a column names the batch). If each was mixed and tested on its own, add "
+            "`replicates: independent`. Counting cubes as independent lets pure noise pass the tests."
+        )
+
+
+def _units(extract: Extract, study: Study, fitted: Observations) -> dict[str, str]:
+    units = {}
+    for name in (study.response, *fitted.columns.numbers):
+        sources = study.specimens if name == study.response and study.specimens else [name]
+        declared = [study.units[key] for each in (name, *sources) if (key := match_name(each, study.units))]
+        read = [extract.units[each] for each in sources if extract.units.get(each)]
+        if found := declared or read:
+            units[name] = found[0]
+    return units
+
+
+def _notes(study: Study, fitted: Observations) -> list[str]:
+    notes = [
+        f"{name} has only one level in the fitted rows, so it adds no term."
+        for name in study.factors
+        if len(fitted.columns.labels[name].present()) == 1
+    ]
+    settings = int(fitted.settings.max()) + 1
+    if not averages_batches(study) and settings < fitted.n:
+        basis = "as the study declares" if study.replicates else "since the study does not declare otherwise"
+        notes.append(
+            f"The {fitted.n:,} observations hold {settings:,} different settings. Repeats count as independent "
+            f"runs, {basis}. If they are specimens of one batch, the tests are too generous."
+        )
+    return notes

@@ -1,0 +1,101 @@
+"""The one least-squares engine: Householder QR by blocks of rows, refined in double-double where needed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from adequa.stats.arrays import Floats, Ints, row_blocks
+from adequa.stats.double_double import Doubled
+from adequa.stats.monomials import Design
+
+SMALLEST_SINGULAR_VALUE = 1e-6  # relative to the largest, with columns of unit length
+EXACT_FIT = 1e-24  # a residual sum of squares below this share of Σy² is rounding
+TOLERATED_LOSS = 200  # how many times the rounding of a plain sum a result may lose before it is refined
+
+
+@dataclass(frozen=True)
+class Solution:
+    coded: Floats
+    natural: Floats
+    residuals: Floats
+
+
+def factorise(design: Design, y: Floats) -> Floats:
+    """The square triangle R of [X | y]. Its last column holds Qᵀy, then the length of the residuals."""
+    width = len(design.monomials) + 1
+    triangles = [
+        np.linalg.qr(np.vstack([design.block(rows), y[rows]]).T, mode="r")
+        for rows in row_blocks(design.n, width)
+    ]
+    return triangle_of(np.vstack(triangles)) if len(triangles) > 1 else _squared_up(triangles[0])
+
+
+def triangle_of(matrix: Floats) -> Floats:
+    return _squared_up(np.linalg.qr(matrix, mode="r"))
+
+
+def _squared_up(triangle: Floats) -> Floats:
+    rows, width = triangle.shape
+    return np.vstack([triangle, np.zeros((width - rows, width))])
+
+
+def dependent_columns(triangle: Floats) -> Ints:
+    """The columns that take part in a linear dependence; none if the matrix has full rank."""
+    lengths = np.linalg.norm(triangle, axis=0)
+    unit = triangle / np.where(lengths > 0, lengths, 1)
+    singular = np.linalg.svd(unit, compute_uv=False)
+    lacking = int(np.sum(singular <= SMALLEST_SINGULAR_VALUE * singular[0]))
+    if not lacking:
+        return np.empty(0, np.int64)
+    weights = np.linalg.norm(np.linalg.svd(unit)[2][-lacking:], axis=0)
+    return np.flatnonzero(weights > 0.01 * weights.max())
+
+
+def solve(design: Design, y: Floats, augmented: Floats) -> Solution:
+    """Coefficients and residuals, from the triangle that `factorise` gave."""
+    inverse = np.linalg.inv(augmented[:-1, :-1])
+    coded = np.linalg.solve(augmented[:-1, :-1], augmented[:-1, -1])
+    residuals, gradient = np.empty(design.n), np.zeros(len(coded))
+    for rows in row_blocks(design.n, len(coded)):
+        block = design.block(rows)
+        residuals[rows] = y[rows] - coded @ block
+        gradient += block @ residuals[rows]
+    coded = coded + inverse @ (gradient @ inverse)
+    to_natural = design.to_natural()
+    solution = Solution(coded, to_natural @ coded, residuals)
+    if np.isfinite(solution.natural).all() and _loses_digits(
+        solution, augmented[:-1, :-1], inverse, to_natural
+    ):
+        return _refined(design, y, coded, inverse)
+    return solution
+
+
+def _loses_digits(solution: Solution, triangle: Floats, inverse: Floats, to_natural: Floats) -> bool:
+    """Estimates each result's rounding error, in units of the machine's precision."""
+    root_n = np.sqrt(len(solution.residuals))
+    lengths = np.linalg.norm(triangle, axis=0)
+    fitted_size = np.abs(solution.coded) @ lengths / root_n
+    residual_size = np.linalg.norm(solution.residuals) / root_n
+    root = to_natural @ inverse
+    error = (
+        fitted_size * np.linalg.norm(root, axis=1)
+        + residual_size * np.linalg.norm(root @ inverse.T * lengths, axis=1)
+        + np.abs(to_natural) @ np.abs(solution.coded)
+    )
+    tolerated = TOLERATED_LOSS * root_n
+    return bool(
+        np.any(error > tolerated * np.abs(solution.natural)) or fitted_size > tolerated * residual_size
+    )
+
+
+def _refined(design: Design, y: Floats, start: Floats, inverse: Floats) -> Solution:
+    coded, residuals = Doubled.of(start), np.empty(design.n)
+    for _ in range(2):
+        gradient = Doubled.of(np.zeros(len(start)))
+        for rows in row_blocks(design.n, 8 * len(start)):
+            block = design.precise_block(rows)
+            precise = Doubled.of(y[rows]) + -(block * coded[:, None]).sum()
+            gradient += (block * precise).transposed().sum()
+            residuals[rows] = precise.high
+        coded += Doubled.of(inverse @ ((gradient.high + gradient.low) @ inverse))
+    return Solution(coded.high, design.exactly_natural(coded), residuals)

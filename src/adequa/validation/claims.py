@@ -1,0 +1,190 @@
+"""Holds a publication's printed statistics against its own table."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+
+import numpy as np
+from msgspec.structs import replace
+
+from adequa.errors import counted, listing
+from adequa.fitting.forms import columns_read
+from adequa.formatting import number, share, short
+from adequa.records.results import ClaimCheck, Test
+from adequa.stats.arrays import Floats
+from adequa.stats.distributions import f_tail
+from adequa.stats.power import bisect
+from adequa.validation.case import Case
+
+NAMES = {
+    "ss_regression": "the regression sum of squares",
+    "ss_residual": "the residual sum of squares",
+    "ss_total": "the total sum of squares",
+    "ser": "the SER",
+    "r2": "R²",
+    "r2_adjusted": "adjusted R²",
+    "f": "F",
+    "f_critical": "the critical F",
+    "p": "p",
+}
+Statistic = Callable[[float, float], float]  # of the residual and the total sum of squares
+
+
+def audit_claims(case: Case, overall: Test) -> tuple[dict[str, ClaimCheck], list[str]]:
+    claims: dict[str, str] = {key: printed for key, printed in (case.fit.spec.claims or {}).items()}
+    if not claims:
+        return {}, []
+    statistics = _statistics(case, overall)
+    rounding = _rounding(case)
+
+    def check(key: str, residual: float, total: float, slack: Floats) -> ClaimCheck:
+        if key not in statistics:
+            return ClaimCheck(claims[key], None, None)
+        return _check(claims[key], statistics[key], residual, total, slack)
+
+    checks = {key: check(key, case.ss_residual, case.ss_total, rounding) for key in claims}
+    wrong = [key for key in NAMES if key in checks and checks[key].agrees is False]
+    findings = [_tally(checks, wrong)]
+    if len(wrong) > 1 and (cause := _single_cause(case, claims, wrong, statistics, rounding, check)):
+        others = listing([NAMES[key] for key in wrong if key != cause])
+        findings.append(
+            f"The printed figures agree with each other, and one slip explains them all: with {NAMES[cause]} taken "
+            f"as {claims[cause]}, {others} follow as printed."
+        )
+    return checks, findings + _consequences(case, claims, overall) * bool(wrong or overall.p is None)
+
+
+def _statistics(case: Case, overall: Test) -> dict[str, Statistic]:
+    k, df = case.df_model, case.df_residual
+    level = case.ss_total - case.ss_about_mean  # n·ȳ² where the total is about zero
+
+    def f(residual: float, total: float) -> float:
+        return (total - residual) / k / (residual / df)
+
+    statistics: dict[str, Statistic] = {
+        "ss_regression": lambda residual, total: total - residual,
+        "ss_residual": lambda residual, total: residual,
+        "ss_total": lambda residual, total: total,
+        "r2": lambda residual, total: 1 - residual / (total - level),
+    }
+    if df:
+        statistics["ser"] = lambda residual, total: math.sqrt(residual / df)
+        statistics["r2_adjusted"] = lambda residual, total: 1 - residual / (total - level) * (case.n - 1) / df
+    if (critical := overall.critical) is not None:
+        statistics |= {"f": f, "f_critical": lambda *_: critical, "p": lambda *sums: f_tail(f(*sums), k, df)}
+    return statistics
+
+
+def _half_unit(values: Floats) -> float:
+    """Half a unit in the last digit that a column is printed to."""
+    for decimals in range(16):
+        if np.allclose(np.round(values, decimals), values, rtol=1e-13, atol=0):
+            return 0.5 * 10.0**-decimals
+    return 0.0
+
+
+def _rounding(case: Case) -> Floats:
+    """How the two sums of squares move when each value of the table moves by half a unit: one row a value."""
+    fit, observations = case.fit, case.observations
+    step = _half_unit(observations.response) * np.exp(case.transform.log_slope(observations.response))
+    step = np.nan_to_num(step, posinf=0)
+    about = case.y.mean() if fit.spec.intercept else 0.0
+    moves = [np.column_stack([2 * fit.residuals * step, 2 * (case.y - about) * step])]
+    for name in columns_read(fit.form)[0]:
+        values = observations.columns.numbers[name]
+        nudged = replace(
+            observations.columns,
+            numbers=observations.columns.numbers | {name: values + 1e-3 * _half_unit(values)},
+        )
+        shift = 1e3 * (
+            np.concatenate([each for _, each, _ in fit.form.blocks(nudged, fit.coded)]) - fit.fitted
+        )
+        moves.append(np.column_stack([np.nan_to_num(2 * fit.residuals * shift), np.zeros(case.n)]))
+    return np.vstack(moves)
+
+
+def _last_digit(printed: str) -> float:
+    return 0.5 * 10.0 ** min(int(Decimal(printed).as_tuple().exponent), 300)
+
+
+def _check(printed: str, statistic: Statistic, residual: float, total: float, moves: Floats) -> ClaimCheck:
+    value, tiny = statistic(residual, total), 1e-6
+    slopes = [
+        (statistic(residual * (1 + tiny), total) - value) / (residual * tiny) if residual else 0.0,
+        (statistic(residual, total * (1 + tiny)) - value) / (total * tiny),
+    ]
+    # The table that rounding allows and that moves this statistic furthest, in each direction.
+    worst = np.sign(moves @ slopes) @ moves
+    ends = [value] + [
+        statistic(max(residual + sign * worst[0], 1e-6 * residual), total + sign * worst[1])
+        for sign in (-1, 1)
+    ]
+    if printed.startswith("<"):
+        return ClaimCheck(printed, value, bool(min(ends) < float(printed[1:])))
+    claimed = float(printed)
+    allowance = _last_digit(printed) + abs((max(ends) if claimed > value else min(ends)) - value)
+    return ClaimCheck(printed, value, bool(abs(claimed - value) <= allowance * (1 + 1e-9)), float(allowance))
+
+
+def _single_cause(
+    case: Case,
+    claims: dict[str, str],
+    wrong: list[str],
+    statistics: dict[str, Statistic],
+    rounding: Floats,
+    check: Callable[[str, float, float, Floats], ClaimCheck],
+) -> str | None:
+    """The first wrong figure that, with one true sum of squares, reproduces every other printed one."""
+    residual, total = case.ss_residual, case.ss_total
+    paths: list[Callable[[float], tuple[float, float]]] = [
+        lambda factor: (residual, residual + (total - residual) * factor),
+        lambda factor: (residual * factor, total),
+        lambda factor: (residual * factor, total + residual * (factor - 1)),
+    ]
+    for key in (key for key in wrong if key not in ("f_critical", "p")):
+        claimed, half = float(claims[key]), _last_digit(claims[key])
+        for path in paths:
+            sums, nearby = (_solve(statistics[key], path, target) for target in (claimed, claimed + half))
+            slack = np.vstack([rounding, np.subtract(nearby, sums)])
+            if all(check(other, *sums, slack).agrees is not False for other in claims):
+                return key
+    return None
+
+
+def _solve(
+    statistic: Statistic, path: Callable[[float], tuple[float, float]], target: float
+) -> tuple[float, float]:
+    rising = statistic(*path(2.0)) > statistic(*path(1.0))
+    return path(bisect(lambda factor: (statistic(*path(factor)) >= target) == rising, 1e-4, 1e4))
+
+
+def _tally(checks: dict[str, ClaimCheck], wrong: list[str]) -> str:
+    checked = counted(sum(check.agrees is not None for check in checks.values()), "printed figure")
+    if not wrong:
+        return f"Of {checked} that could be recomputed, none differs by more than rounding can explain."
+    verb = "does" if len(wrong) == 1 else "do"
+    return f"Of {checked}, {len(wrong)} {verb} not follow from the table: {listing([NAMES[key] for key in wrong], 9)}."
+
+
+def _consequences(case: Case, claims: dict[str, str], overall: Test) -> list[str]:
+    if overall.critical is None or overall.level is None:
+        return [f"The table supports no F test. {overall.reason}"]
+    sentences = []
+    printed_significant = None
+    if "f" in claims:
+        printed_significant = float(claims["f"]) > float(claims.get("f_critical", overall.critical))
+    elif "p" in claims:
+        printed_significant = float(claims["p"].lstrip("<")) <= overall.level
+    if printed_significant is not None:
+        sentences.append(
+            f"As printed, the model {'is' if printed_significant else 'is not'} significant. From the table, "
+            f"F = {number(overall.statistic)} against a critical {number(overall.critical)} at α = "
+            f"{short(overall.level, 3)}, so that conclusion "
+            + ("stands." if printed_significant == overall.reject else "is reversed.")
+        )
+    limit, r2 = case.study.criteria.r2, 1 - case.ss_residual / case.ss_about_mean
+    if "r2" in claims:
+        same = (float(claims["r2"]) > limit) == (r2 > limit)
+        outcome = f"{'still' if same else 'unlike the printed one,'} {'above' if r2 > limit else 'not above'}"
+        sentences.append(f"The table's R² of {share(r2)} is {outcome} the limit of {short(limit)}.")
+    return sentences

@@ -1,0 +1,143 @@
+"""Picks the recommended model, allowing for the number of models that were tried."""
+
+import math
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from adequa.errors import counted, listing
+from adequa.formatting import short
+from adequa.records.results import Model, Selection
+from adequa.study.schema import Study
+
+NEAR_TIE = 1.02  # within this factor of the lowest error, the simpler model wins
+BEST_FIRST = ("forecast", "decision", "untestable", "inadequate", "not_estimable")
+
+
+@dataclass(frozen=True)
+class Span:
+    transform: str | None
+    signature: tuple[float, ...]
+
+    def same_as(self, other: "Span") -> bool:
+        pairs = zip(self.signature, other.signature, strict=True)
+        return self.transform == other.transform and all(
+            math.isclose(*pair, rel_tol=1e-7, abs_tol=1e-9) for pair in pairs
+        )
+
+
+@dataclass(frozen=True)
+class Candidate:
+    model: Model
+    span: Span | None = None
+    span_before_pruning: Span | None = None
+
+
+def recommend(
+    candidates: dict[str, Candidate], study: Study, not_tried: dict[str, str]
+) -> tuple[dict[str, Model], str | None, Selection]:
+    tried = _distinct_models(candidates)
+    models = {
+        name: replace(
+            each.model,
+            qualifies=_qualifies(each.model, 1 if name == study.primary else tried),
+            same_as=_twin(name, candidates),
+        )
+        for name, each in candidates.items()
+    }
+    qualifying = {name: model for name, model in models.items() if model.qualifies}
+    pool = _best_class({name: m for name, m in qualifying.items() if not m.spec.column} or qualifying)
+    recommended, by_controls = _best(pool) if pool else (None, False)
+    fitted = {name: model for name, model in models.items() if model.verdict != "not_estimable"}
+    fallback = _best(_best_class(fitted))[0] if fitted else None
+    lead = study.primary if study.primary in fitted else recommended or fallback
+    selection = Selection(
+        models_tried=tried,
+        ranked_by="control_rmse" if by_controls else "cv_rmse",
+        lead=lead,
+        in_full=[
+            name for name in dict.fromkeys([lead, recommended, *study.detail]) if name and name in fitted
+        ],
+        explanation=_explanation(models, pool, recommended, by_controls, tried, study),
+        not_tried=not_tried,
+    )
+    return models, recommended, selection
+
+
+def selection_p(model: Model) -> float | None:
+    """The p of the model's F before any pruning, which is the one that selection has not flattered."""
+    own = model.tests["overall_f"].p if model.tests else None
+    return model.pruning.unpruned_f.p if model.pruning and model.pruning.unpruned_f.p is not None else own
+
+
+def _distinct_models(candidates: dict[str, Candidate]) -> int:
+    spans: list[Span] = []
+    for each in candidates.values():
+        span = each.span_before_pruning
+        if span and selection_p(each.model) is not None and not any(map(span.same_as, spans)):
+            spans.append(span)
+    return len(spans)
+
+
+def _qualifies(model: Model, tried: int) -> bool:
+    p = selection_p(model)
+    return model.verdict in ("forecast", "decision") and (p is None or p < (model.alpha or 0) / tried)
+
+
+def _twin(name: str, candidates: dict[str, Candidate]) -> str | None:
+    own = candidates[name]
+    # All saturated models span the same on the data, yet predict differently between its points.
+    if own.span is None or not own.model.df_residual:
+        return None
+    first = next(other for other, each in candidates.items() if each.span and each.span.same_as(own.span))
+    return None if first == name else first
+
+
+def _best_class(models: dict[str, Model]) -> dict[str, Model]:
+    best = min((model.verdict for model in models.values()), key=BEST_FIRST.index, default=None)
+    return {name: model for name, model in models.items() if model.verdict == best}
+
+
+def _best(pool: dict[str, Model]) -> tuple[str, bool]:
+    by_controls = any(model.cv_rmse is None and model.control for model in pool.values())
+    found = {name: m.control.rmse if by_controls and m.control else m.cv_rmse for name, m in pool.items()}
+    errors = {name: math.inf if error is None else error for name, error in found.items()}
+    near = [name for name in pool if errors[name] <= NEAR_TIE * min(errors.values())]
+    most_df = max(pool[name].df_residual or 0 for name in near)
+    simplest = [name for name in near if pool[name].df_residual == most_df]
+    lowest = min(errors[name] for name in simplest)
+    return next(name for name in simplest if errors[name] <= lowest * (1 + 1e-7)), by_controls
+
+
+def _explanation(
+    models: dict[str, Model],
+    pool: dict[str, Model],
+    recommended: str | None,
+    by_controls: bool,
+    tried: int,
+    study: Study,
+) -> str:
+    sentences = []
+    if tried > 1:
+        sentences.append(
+            f"Trying {tried} different models gives noise {tried} chances, so a candidate qualifies only if the p of "
+            f"its F, before any pruning, is below α/{tried}"
+            + (f" = {short(study.alpha / tried, 3)}" if isinstance(study.alpha, float) else "")
+            + (f"; {study.primary}, declared as primary, needs only α." if study.primary else ".")
+        )
+    usable = [name for name, model in models.items() if model.verdict in ("forecast", "decision")]
+    if barred := [name for name in usable if not models[name].qualifies]:
+        sentences.append(f"That rules out {listing(barred)}.")
+    if recommended is None:
+        sentences.append("No candidate qualifies, so none is recommended.")
+    elif len(pool) == 1:
+        sentences.append(f"The best verdict among the qualifying candidates is that of {recommended}.")
+    else:
+        measure = "error on the control mixes" if by_controls else "cross-validated error"
+        sentences.append(
+            f"Of the {counted(len(pool), 'qualifying candidate')} with the best verdict, {recommended} is the "
+            f"simplest within 2% of the lowest {measure}."
+        )
+    if by_controls and len(pool) > 1:
+        sentences.append("The control mixes took part in the choice, so their error is a little optimistic.")
+    return " ".join(sentences)

@@ -1,0 +1,72 @@
+"""What the specimens of a batch say about the laboratory's own scatter."""
+
+import numpy as np
+
+from adequa.formatting import number, short
+from adequa.records.results import Replicates, Test
+from adequa.records.table import Dataset, Specimens
+from adequa.stats.arrays import Floats, Ints
+from adequa.stats.distributions import f_critical, f_tail, t_critical
+from adequa.validation.checks.common import STRICT_LEVEL
+
+MOST_STRAYS_NAMED = 20
+
+
+def replicates(dataset: Dataset, level: float) -> Replicates:
+    specimens = dataset.specimens
+    if specimens is None:
+        return Replicates(Test(reason="No batch or setting holds more than one value."), dataset.averaged)
+    counts = np.bincount(specimens.batches)
+    deviations = (
+        specimens.values - (np.bincount(specimens.batches, specimens.values) / counts)[specimens.batches]
+    )
+    deviations[np.abs(deviations) <= 1e-14 * np.abs(specimens.values)] = 0
+    squares, df = np.bincount(specimens.batches, deviations**2), len(deviations) - len(counts)
+    return Replicates(
+        _cochran(specimens, squares, counts, level),
+        dataset.averaged,
+        batches=len(counts),
+        repeatability=float(np.sqrt(squares.sum() / df)),
+        df=df,
+        strays=_strays(specimens, deviations, counts[specimens.batches], df),
+    )
+
+
+def _cochran(specimens: Specimens, squares: Floats, counts: Ints, level: float) -> Test:
+    if counts.min() != counts.max() or len(counts) < 2:
+        return Test(reason="It needs two or more batches with the same number of values in each.")
+    if not squares.any():
+        return Test(reason="The values within each batch are identical.")
+    batches, df = len(counts), int(counts[0]) - 1
+    g = float(squares.max() / squares.sum())
+    critical = 1 / (1 + (batches - 1) / f_critical(level / batches, df, (batches - 1) * df))
+    p = min(batches * f_tail((batches - 1) * g / max(1 - g, 1e-300), df, (batches - 1) * df), 1.0)
+    row = specimens.rows[np.argmax(specimens.batches == squares.argmax())]
+    finding = (
+        f"The batch at row {row} scatters more than the others: check its specimens."
+        if g > critical
+        else "No batch was found to scatter more than the others."
+    )
+    return Test(g, [df, batches], p, critical, g > critical, None, level, finding)
+
+
+def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> list[str]:
+    """Specimens far from their batch, by the scatter of all others; and zeros, which were never loaded."""
+    own = deviations**2 * sizes / np.maximum(sizes - 1, 1)
+    stray = (specimens.values == 0) & (deviations < 0) & (specimens.values.min() >= 0)
+    if df > 1:
+        worst = np.zeros(specimens.batches.max() + 1)
+        np.maximum.at(worst, specimens.batches, own)
+        limit = t_critical(STRICT_LEVEL / (2 * np.sum(sizes > 1)), df - 1) ** 2
+        others = np.maximum(deviations @ deviations - own, 0) / (df - 1)
+        stray |= (
+            (own > limit * others) & (own >= worst[specimens.batches] * (1 - 1e-9)) & (others > 1e-12 * own)
+        )
+    found = np.flatnonzero(stray)
+    texts = [
+        f"Row {specimens.rows[i]}, {specimens.columns.levels[specimens.columns.codes[i]]}: "
+        f"{short(specimens.values[i])}, where the rest of its batch averages "
+        f"{number(specimens.values[i] - deviations[i] * sizes[i] / (sizes[i] - 1))}."
+        for i in found[np.argsort(-own[found].astype(np.float32), kind="stable")][:MOST_STRAYS_NAMED]
+    ]
+    return texts + [f"{len(found) - len(texts):,} further specimens stray less."] * (len(found) > len(texts))

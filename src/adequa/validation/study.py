@@ -1,0 +1,96 @@
+"""Validates every candidate of a study, and assembles its results."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec.json import encode
+from msgspec.structs import replace
+
+from adequa.fitting.records import Failure, Fit, Fits
+from adequa.records.results import FORMAT, Levels, Model, Quantity, Reason, Response, Results, WithExcluded
+from adequa.records.table import Dataset
+from adequa.stats.arrays import Floats, Ints
+from adequa.study.schema import Study
+from adequa.validation.advice import advice
+from adequa.validation.case import Case, finite
+from adequa.validation.model import validate_model
+from adequa.validation.out_of_sample import held_out_predictions, make_folds
+from adequa.validation.recommend import Candidate, Span, recommend
+from adequa.validation.replicates import replicates
+
+DEFAULT_SER_SHARE = 0.1  # of the mean response
+
+
+@np.errstate(all="ignore")  # what is undefined becomes None, with a reason
+def validate_fits(name: str, dataset: Dataset, fits: Fits, study: Study) -> Results:
+    observations, response = dataset.fitted, dataset.fitted.response
+    folds, ser_limit = make_folds(observations, study), _ser_limit(response, study)
+    candidates = dict(_candidates(dataset, fits, study, folds, ser_limit))
+    models, recommended, selection = recommend(candidates, study, fits.not_tried)
+    with_excluded = None
+    if dataset.with_excluded and fits.with_excluded:
+        restored = validate_fits(name, dataset.with_excluded, fits.with_excluded, study)
+        with_excluded = WithExcluded(restored.n, restored.recommended)
+        models = {
+            key: replace(m, verdict_with_excluded=restored.models[key].verdict) for key, m in models.items()
+        }
+    unit = dataset.units.get(study.response)
+    return Results(
+        format=FORMAT,
+        study=name,
+        response=Response(
+            study.response, unit, float(response.mean()), float(response.min()), float(response.max())
+        ),
+        predictors={
+            column: Quantity(
+                dataset.units.get(column), finite(np.fmin.reduce(values)), finite(np.fmax.reduce(values))
+            )
+            for column, values in observations.columns.numbers.items()
+        },
+        factors={factor: observations.columns.labels[factor].present() for factor in study.factors},
+        n=observations.n,
+        settings=int(observations.settings.max()) + 1,
+        folds=len(folds),
+        recommended=recommended,
+        selection=replace(
+            selection, advice=advice(models.get(recommended or selection.lead or ""), observations.n)
+        ),
+        levels=Levels(study.term_level, study.diagnostic_alpha, ser_limit),
+        replicates=replicates(dataset, study.diagnostic_alpha),
+        with_excluded=with_excluded,
+        models=models,
+    )
+
+
+def _ser_limit(response: Floats, study: Study) -> float | None:
+    changes_sign = response.min() < 0 < response.max()
+    return study.criteria.ser or (None if changes_sign else DEFAULT_SER_SHARE * abs(float(response.mean())))
+
+
+def _candidates(
+    dataset: Dataset, fits: Fits, study: Study, folds: list[Ints], ser_limit: float | None
+) -> Iterator[tuple[str, Candidate]]:
+    # A basis is as large as the table, so only the latest is kept. A pruned twin usually comes next.
+    latest: Case | None = None
+    for name, fit in fits.candidates.items():
+        if isinstance(fit, Failure):
+            yield name, Candidate(Model(fit.spec, "not_estimable", [Reason(fit.code, fit.text)]))
+            continue
+        if not (latest and fit.unpruned and _same_model(latest.fit, fit.unpruned)):
+            latest = Case(fit.unpruned or fit, dataset.fitted, study)
+        yield name, _candidate(fit, latest, dataset, folds, ser_limit)
+
+
+def _candidate(
+    fit: Fit, unpruned: Case, dataset: Dataset, folds: list[Ints], ser_limit: float | None
+) -> Candidate:
+    case = Case(fit, dataset.fitted, unpruned.study) if fit.unpruned else unpruned
+    held_out = held_out_predictions(unpruned, folds, fit.spec.prune)
+    model = validate_model(case, unpruned, held_out, dataset.control, ser_limit)
+    return Candidate(
+        model, Span(fit.spec.transform, case.signature), Span(fit.spec.transform, unpruned.signature)
+    )
+
+
+def _same_model(one: Fit, other: Fit) -> bool:
+    return encode(replace(one.spec, claims=None)) == encode(replace(other.spec, claims=None))
