@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from adequa.audit.bundle import add_bundle, wants_bundle
 from adequa.audit.environment import git_state
 from adequa.audit.folder import fill_folder
 from adequa.audit.record import decode_results
@@ -24,7 +25,12 @@ def report(plan: Plan, folder: Path) -> None:
         part: Part(study, tidied[part].extract, tidied[part].dataset, results[part], shown[part])
         for part, study in file.parts.items()
     }
-    publish(file, lambda staging: fill_folder(staging, plan.sources, parts, git_state()))
+
+    def fill(staging: Path) -> list[str]:
+        audit, warnings = fill_folder(staging, plan.sources, parts, git_state())
+        return warnings + add_bundle(staging, audit, file) if wants_bundle(file) else warnings
+
+    publish(file, fill)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-from adequa.validation.exhibits import exhibits
-from adequa.validation.study import validate_fits
-
 from adequa.audit.sources import part_name
 from adequa.fitting.records import Fits
 from adequa.pipeline.job import for_part, run_stage
@@ -12,6 +9,8 @@ from adequa.pipeline.state import Plan, write_if_changed
 from adequa.records import storage
 from adequa.records.results import results_file
 from adequa.records.table import Tidy
+from adequa.validation.exhibits import exhibits
+from adequa.validation.study import validate_fits
 
 
 def validate(plan: Plan, folder: Path) -> None:

@@ -62,3 +62,24 @@ def _git(*arguments: str) -> bytes | None:
     except OSError:
         return None
     return None if done.returncode else done.stdout
+
+
+def installed_requirements() -> list[str]:
+    """Every library that adequa needs, directly or not, pinned to the version in use."""
+    from importlib.metadata import distribution
+
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
+    pins: set[str] = set()
+    waiting, seen = [("adequa", "")], set()
+    while waiting:
+        if (wanted := waiting.pop()) in seen:
+            continue
+        seen.add(wanted)
+        for need in map(Requirement, distribution(wanted[0]).requires or []):
+            if need.marker is None or need.marker.evaluate({"extra": wanted[1]}):
+                name = canonicalize_name(need.name)
+                pins.add(f"{name}=={distribution(name).version}")
+                waiting += [(name, extra) for extra in ("", *need.extras)]
+    return sorted(pins)

@@ -22,29 +22,30 @@ MOST_BYTES_ATTACHED = 2_000_000  # of data in the PDF's copy of the record
 
 
 def fill_folder(
-    folder: Path, sources: Sources, parts: dict[str, Part], git: Git | None, only: str | None = None
-) -> list[str]:
-    """Returns warnings for the user. With `only`, the folder is the sub-folder of that one response."""
+    folder: Path,
+    sources: Sources,
+    parts: dict[str, Part],
+    git: Git | None,
+    only: str | None = None,
+    run_templates: bool = True,
+) -> tuple[Audit, list[str]]:
+    """Returns the record, and warnings for the user. With `only`, it is the folder of that one response."""
     warnings = []
     if only is None and "" not in parts:
         for name, part in parts.items():
             (folder / name).mkdir()
-            warnings += fill_folder(folder / name, sources, {name: part}, git, name)
+            warnings += fill_folder(folder / name, sources, {name: part}, git, name, run_templates)[1]
     study = sources.file.study if only is None else parts[only].study
     shown = parts if only is None else {"": parts[only]}
     name = part_name(sources.file.name, only)
     results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
     audit = _record(sources, parts, git, only, results)
-    subject = Subject(name, study, shown, _house_style(study, sources), _provenance(audit, results))
-    warnings += render(subject, folder)
+    style = _house_style(study, sources, run_templates)
+    warnings += render(Subject(name, study, shown, style, _provenance(audit, results)), folder)
     (folder / "results.json").write_bytes(results)
     audit = replace(audit, outputs=hashes_of_folder(folder), system=system())
-    if only is None and any("bundle" in own.wanted_formats for own in (study, *sources.file.parts.values())):
-        from adequa.audit.bundle import write_bundle
-
-        audit = replace(audit, outputs=audit.outputs | write_bundle(folder, audit, parts))
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
-    return list(dict.fromkeys(warnings))
+    return audit, list(dict.fromkeys(warnings))
 
 
 def _record(
@@ -89,7 +90,7 @@ def _provenance(audit: Audit, results: bytes) -> Provenance:
     )
 
 
-def _house_style(study: Study, sources: Sources) -> HouseStyle:
+def _house_style(study: Study, sources: Sources, run_templates: bool) -> HouseStyle:
     return HouseStyle(
         author=study.author,
         institution=study.institution,
@@ -98,5 +99,5 @@ def _house_style(study: Study, sources: Sources) -> HouseStyle:
         appendix=study.appendix,
         first_page=study.first_page,
         css=sources.texts[study.css] if study.css else "",
-        template=sources.texts[study.template] if study.template else None,
+        template=sources.texts[study.template] if study.template and run_templates else None,
     )

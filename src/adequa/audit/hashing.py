@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 
-def sha256(content: bytes) -> str:
+def sha256(content: bytes | msgspec.Raw) -> str:
     return hashlib.sha256(content).hexdigest()
 
 

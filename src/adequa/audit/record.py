@@ -1,13 +1,16 @@
 """audit.json."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
 from adequa.audit.environment import Git
-from adequa.audit.hashing import digest_of
+from adequa.audit.extracts import decode_extract, encode_extract
+from adequa.audit.hashing import digest_of, sha256
+from adequa.errors import InputError
 from adequa.records.results import CombinedResults, Results
 from adequa.records.storage import to_json
 from adequa.study.load import merged
@@ -18,7 +21,7 @@ TOLERANCE = 1e-6  # relative
 
 
 class Setting(Struct, frozen=True):
-    value: object
+    value: Any
     origin: Literal["declared", "default"]  # declared: in the study file or in config/config.yaml
 
 
@@ -36,12 +39,36 @@ class Audit(Struct, frozen=True):
     git: Git | None
     date: str | None  # from SOURCE_DATE_EPOCH
     tolerance: float
-    declared: dict[str, object]  # the study file's keys
-    defaults: dict[str, object]  # the keys of config/config.yaml
+    declared: dict[str, Any]  # the study file's keys
+    defaults: dict[str, Any]  # the keys of config/config.yaml
     resolved: dict[str, Setting]  # by dotted key
     texts: dict[str, str]  # the user's style sheets and templates
     data_sha256: dict[str, str]
     data: dict[str, Raw]  # an extract for each response; a study without `responses` has the one key ""
+
+
+class NewerFormat(InputError):
+    pass
+
+
+class _Format(Struct, frozen=True):
+    format: int
+
+
+def read_audit(path: Path) -> Audit:
+    """Raises ValueError unless the file has the form of a record."""
+    text = path.read_bytes()
+    if (number := msgspec.json.decode(text, type=_Format).format) > FORMAT:
+        raise NewerFormat(
+            f"audit.json has format {number}, from a newer adequa. Verify it with that version."
+        )
+    audit = msgspec.json.decode(text, type=Audit)
+    # An editor may have laid the data out anew, which changes no value.
+    data = {
+        part: own if sha256(own) == audit.data_sha256.get(part) else Raw(encode_extract(decode_extract(own)))
+        for part, own in audit.data.items()
+    }
+    return msgspec.structs.replace(audit, data=data)
 
 
 def encode_audit(audit: Audit) -> bytes:

@@ -8,19 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adequa import __version__
+from adequa.audit.process import settle_environment
 from adequa.errors import InputError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a narrow code page must not crash on α
-    # The order of a threaded sum, and so its last digit, depends on the number of cores.
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    settle_environment()
     own, passed_on = _split(list(sys.argv[1:] if arguments is None else arguments))
     options = _parser().parse_args(own)
     try:

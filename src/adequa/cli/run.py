@@ -5,7 +5,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from adequa.cli.main import BAD_INPUT, INTERRUPTED
-from adequa.errors import InputError, counted, listing, suggestion
+from adequa.errors import InputError, listing, suggestion
 from adequa.pipeline import layout
 from adequa.pipeline.index import read_headlines, write_index
 from adequa.pipeline.prepare import edited_files, prepared_project
@@ -90,8 +90,6 @@ def _announce(name: str, published: Published, directory: Path, rebuilt: bool) -
     if rebuilt and published.kept:
         print(f"  Files that you had changed or added there were moved to {directory / published.kept}")
     if edited := edited_files(name, published):
-        print(
-            f"  {counted(len(edited), 'file')} with your edits, which `adequa verify` will name: {listing(edited)}"
-        )
+        print(f"  Left as you edited them: {listing(edited)}. `adequa verify` will name them as changed.")
     for warning in published.warnings:
         print(f"{name}: {warning}", file=sys.stderr)

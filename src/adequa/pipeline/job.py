@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from adequa.audit.process import settle_environment
 from adequa.errors import InputError
 from adequa.pipeline import layout, state
 from adequa.pipeline.faults import describe_os_error
@@ -18,6 +19,7 @@ Work = Callable[[Plan, Path], None]
 
 def run_stage(stage: str, work: Work, then: Callable[[], None] = lambda: None) -> None:
     """Calls `work` with the plan and the folder (results/NAME) that the command line names."""
+    settle_environment()
     # Libraries make many objects and little cyclic garbage, so frequent collections are wasted.
     gc.freeze()
     gc.set_threshold(100_000)

@@ -89,7 +89,8 @@ def _differs(name: str, file: str, published: Published) -> bool:
 
 @cache
 def _pango_loads() -> bool:
-    return subprocess.run([sys.executable, "-c", "import weasyprint"], capture_output=True).returncode == 0
+    check = "from adequa.audit.process import settle_environment; settle_environment(); import weasyprint"
+    return subprocess.run([sys.executable, "-c", check], capture_output=True).returncode == 0
 
 
 def _clear_dead_locks() -> None:

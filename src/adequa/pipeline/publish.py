@@ -3,22 +3,15 @@
 import itertools
 import shutil
 from collections.abc import Callable
-from fnmatch import fnmatch
 from pathlib import Path
 
 from filelock import FileLock
 from msgspec import Struct
 
 from adequa.audit.hashing import hashes_of_folder
+from adequa.audit.litter import is_litter
 from adequa.pipeline import layout, state
 from adequa.study.schema import StudyFile
-
-# What viewers and LaTeX leave behind is not worth saving.
-LITTER = (
-    "audit.json", ".DS_Store", "Thumbs.db", "desktop.ini", "~$*", ".~lock.*",
-    "*.aux", "*.log", "*.out", "*.toc", "*.lof", "*.lot", "*.bbl", "*.blg", "*.fls", "*.fdb_latexmk",
-    "*.synctex.gz", "*.xdv",
-)  # fmt: skip
 
 
 class _Outputs(Struct, frozen=True):
@@ -91,7 +84,7 @@ def _keep_edits(name: str, previous: Path, new_files: dict[str, str]) -> str | N
     edited = [
         file
         for file, sha in hashes_of_folder(previous).items()
-        if as_built.get(file) != sha and not any(fnmatch(Path(file).name, litter) for litter in LITTER)
+        if as_built.get(file) != sha and file != "audit.json" and not is_litter(file)
     ]
     if not edited:
         return None

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from adequa.audit.sources import Sources
 from adequa.pipeline import layout
-from adequa.records.storage import replacing
+from adequa.records.files import replacing
 
 Record = TypeVar("Record")
 

@@ -1,0 +1,17 @@
+"""Settings that a process needs before it loads NumPy or WeasyPrint."""
+
+import os
+import sys
+
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def settle_environment() -> None:
+    # The order of a threaded sum, and so its last digit, depends on the number of cores.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    # Neither system looks for Pango where Homebrew and conda put it.
+    if sys.platform == "darwin":
+        folders = f"{sys.prefix}/lib:/opt/homebrew/lib:/usr/local/lib:/usr/lib"
+        os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", folders)
+    if sys.platform == "win32" and os.access(conda := rf"{sys.prefix}\Library\bin", os.F_OK):
+        os.environ.setdefault("WEASYPRINT_DLL_DIRECTORIES", conda)

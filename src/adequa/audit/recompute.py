@@ -1,0 +1,34 @@
+"""Repeats the analysis that an audit record describes."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from adequa.analysis import analyse
+from adequa.audit.extracts import decode_extract
+from adequa.audit.record import Audit
+from adequa.audit.sources import part_name
+from adequa.records.table import Extract
+from adequa.report.subject import Part
+from adequa.study.columns import file_columns
+from adequa.study.schema import Study, StudyFile
+from adequa.validation.exhibits import exhibits
+
+JITTER = 1e-14  # a few dozen rounding errors
+
+
+def recompute(audit: Audit, file: StudyFile, jitter: bool = False) -> dict[str, Part]:
+    parts = {}
+    for name in file.parts if audit.part is None else [audit.part]:
+        study, extract = file.parts[name], decode_extract(audit.data[name])
+        done = analyse(part_name(file.name, name), _jittered(extract, study) if jitter else extract, study)
+        shown = {} if jitter else exhibits(done.dataset, done.fits, done.results, study)
+        parts[name] = Part(study, extract, done.dataset, done.results, shown)
+    return parts
+
+
+def _jittered(extract: Extract, study: Study) -> Extract:
+    random = np.random.default_rng(0)
+    numbers = dict(extract.columns.numbers)
+    for name in file_columns(study, "", study.specimens or [study.response]).numbers:
+        numbers[name] = numbers[name] * (1 + JITTER * random.uniform(-1, 1, extract.columns.size))
+    return replace(extract, columns=replace(extract.columns, numbers=numbers))

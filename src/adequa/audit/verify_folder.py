@@ -1,0 +1,205 @@
+"""Checks a report folder: its hashes, its record, its numbers, and then its files, by making them again."""
+
+import dataclasses
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from adequa.audit import compare, record
+from adequa.audit.bundle import BUNDLE
+from adequa.audit.environment import CODE, library_versions, system
+from adequa.audit.findings import Findings
+from adequa.audit.folder import fill_folder
+from adequa.audit.hashing import hashes_of_folder, sha256
+from adequa.audit.recompute import recompute
+from adequa.audit.record import Audit
+from adequa.audit.sources import Sources, file_keys
+from adequa.audit.unpacking import NOT_A_FILE
+from adequa.errors import InputError
+from adequa.records.results import results_file
+from adequa.records.storage import to_json
+from adequa.report.subject import Part
+from adequa.study.load import study_from_keys
+from adequa.study.schema import StudyFile
+
+PAGES = ("report.html", "report.pdf")
+
+
+def verify_folder(folder: Path, found: Mapping[str, str], findings: Findings) -> Audit | None:
+    """`found` has the hashes of the folder's files. Returns the record, if it could be read."""
+    if found.get("audit.json", NOT_A_FILE) == NOT_A_FILE:
+        findings.altered.append("audit.json: is missing")
+        return None
+    try:
+        audit = record.read_audit(folder / "audit.json")
+        findings.study, findings.fingerprint, findings.files = audit.study, audit.fingerprint, len(found)
+        findings.compare_hashes(audit.outputs | {"audit.json": found["audit.json"]}, found, "audit.json")
+        _note_versions(audit.versions, library_versions(), findings)
+        _note_versions({CODE: audit.system[CODE]}, system(), findings)
+        file = study_from_keys(audit.study, audit.declared, audit.defaults)
+        _check_record(audit, file, findings)
+        parts = recompute(audit, file)
+    except record.NewerFormat:
+        raise
+    except (ValueError, KeyError, RecursionError) as error:
+        findings.altered.append(f"audit.json: is no sound record ({type(error).__name__}: {error})")
+        return None
+    for name, own in _results_files(audit, parts).items():
+        _check_results(folder, name, found, own, audit, file, findings)
+    if not findings.altered:
+        _check_files(folder, found, audit, file, parts, findings)
+    return audit
+
+
+def _note_versions(recorded: Mapping[str, str], here: Mapping[str, str], findings: Findings) -> None:
+    for name, version in recorded.items():
+        if here.get(name, version) != version:
+            findings.other_versions[name] = version, here[name]
+
+
+def _check_record(audit: Audit, file: StudyFile, findings: Findings) -> None:
+    names = list(file.parts) if audit.part is None else [audit.part]
+    checks = {
+        "its data is not the data that was hashed": (
+            audit.data_sha256 == {name: sha256(audit.data[name]) for name in names}
+            and list(audit.data) == names
+        ),
+        "its fingerprint does not follow from its inputs, study, data and results": (
+            audit.fingerprint == record.fingerprint(audit, audit.outputs.get("results.json", ""))
+        ),
+        "it lacks the hash or the text of an input": all(
+            path in (audit.inputs if key == "data" else audit.texts) for path, key in file_keys(file).items()
+        ),
+        "its format or tolerance is not adequa's": (
+            (audit.format, audit.tolerance) == (record.FORMAT, record.TOLERANCE)
+        ),
+        "its resolved study does not follow from the declared keys": (
+            CODE in findings.other_versions
+            or _plain(audit.resolved) == _plain(record.resolved_settings(file, audit.part))
+        ),
+    }
+    findings.altered += [f"audit.json: {fault}" for fault, holds in checks.items() if not holds]
+
+
+def _results_files(audit: Audit, parts: dict[str, Part]) -> dict[str, bytes]:
+    each = {name: part.results for name, part in parts.items()}
+    if audit.part is not None:
+        return {"results.json": to_json(each[audit.part])}
+    below = {f"{name}/results.json": to_json(results) for name, results in each.items() if name}
+    return {"results.json": to_json(results_file(audit.study, each)), **below}
+
+
+def _check_results(
+    folder: Path,
+    name: str,
+    found: Mapping[str, str],
+    again: bytes,
+    audit: Audit,
+    file: StudyFile,
+    findings: Findings,
+) -> None:
+    if found.get(name) == sha256(again):
+        return
+    findings.exact = False
+    try:
+        if found.get(name, NOT_A_FILE) == NOT_A_FILE:
+            raise ValueError("it is missing")
+        recorded, recomputed = msgspec.json.decode((folder / name).read_bytes()), msgspec.json.decode(again)
+    except (ValueError, RecursionError) as error:
+        findings.altered.append(f"{name}: cannot be read ({error})")
+        return
+    gaps = list(compare.differences(recorded, recomputed, recomputed))
+    if gaps:
+        with suppress(InputError):
+            jittered = msgspec.json.decode(_results_files(audit, recompute(audit, file, jitter=True))[name])
+            gaps = list(compare.differences(recorded, recomputed, jittered))
+    # Another adequa may word its sentences differently.
+    reworded = CODE in findings.other_versions
+    findings.altered += [f"{name}: {gap}" for gap in gaps if not (reworded and _is_prose(gap))]
+
+
+def _is_prose(gap: compare.Difference) -> bool:
+    texts = (gap.recorded, gap.recomputed)
+    return all(isinstance(text, str) and " " in text for text in texts) and not gap.place.endswith("equation")
+
+
+def _check_files(
+    folder: Path,
+    found: Mapping[str, str],
+    audit: Audit,
+    file: StudyFile,
+    parts: dict[str, Part],
+    findings: Findings,
+) -> None:
+    """Fresh hashes can hide an edit from the record, but not from a rebuild."""
+    made = [name for name in audit.outputs if not name.endswith(("results.json", BUNDLE))]
+    if CODE in findings.other_versions:
+        findings.not_rebuilt["another adequa made them"] = made
+        return
+    if not findings.exact:  # print the recorded digits, which were found to hold
+        own = [""] if audit.part is not None else list(parts)
+        recorded = record.decode_results((folder / "results.json").read_bytes(), own)
+        parts = {
+            name: dataclasses.replace(part, results=recorded[key])
+            for key, (name, part) in zip(own, parts.items(), strict=True)
+        }
+    with TemporaryDirectory() as scratch:
+        sources = Sources(file, audit.inputs, audit.texts, audit.date, audit.versions)
+        fill_folder(Path(scratch), sources, parts, audit.git, audit.part, run_templates=False)
+        _note_versions(audit.system, system(), findings)
+        rebuilt = hashes_of_folder(Path(scratch))
+        for name in made:
+            _check_file(name, folder, Path(scratch), found[name] == rebuilt.get(name), audit, file, findings)
+    lacking = [name for name in rebuilt if name not in found]
+    findings.altered += [
+        f"{name}: is missing, and was taken out of audit.json"
+        for name in lacking
+        if "pango" in audit.system or not name.endswith("report.pdf")
+    ]
+
+
+def _check_file(
+    name: str, folder: Path, rebuilt: Path, same: bool, audit: Audit, file: StudyFile, findings: Findings
+) -> None:
+    if same:
+        return
+    part, _, base = name.rpartition("/")
+    study = file.parts.get(part or audit.part or "", file.study)
+    strict = findings.exact and not findings.other_versions
+    if study.template and base in PAGES:
+        findings.skip(name, "the study's own template is code, and is not run")
+    elif base == "report.pdf" and "pango" not in system() and "pdf" in study.wanted_formats:
+        findings.skip(name, "Pango is not installed here")
+    elif not (rebuilt / name).is_file():
+        findings.altered.append(f"{name}: is not a file that this study makes")
+    elif base == "audit.json":
+        if _lasting(folder / name) != _lasting(rebuilt / name):
+            findings.altered.append(f"{name}: does not agree with the study's own audit.json")
+    else:
+        versions = [
+            version for pair in findings.other_versions.values() for version in pair if "." in version
+        ]
+        gap = (
+            compare.file_difference(folder / name, rebuilt / name, versions)
+            if compare.has_text(name)
+            else None
+        )
+        if gap or strict:
+            findings.altered.append(f"{name}: {gap or 'is not the file that the data gives'}")
+        elif not compare.has_text(name):
+            findings.skip(name, "their bytes depend on the versions and the machine")
+
+
+def _lasting(path: Path) -> Any:
+    """A record less what depends on the machine."""
+    with suppress(ValueError):
+        return replace(record.read_audit(path), outputs={}, system={}, versions={})
+
+
+def _plain(value: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(value))
