@@ -1,6 +1,8 @@
-from adequa.pipeline.rules import REFUSED, Studies
+from snakemake.settings.types import DeploymentMethod
 
-# Locks the project, reads each study and hashes what it depends on.
+from adequa.pipeline.rules import REFUSED, Studies, refusal_command, stage_command
+
+# Locks the project, reads each study, and withdraws the stamps that no longer hold.
 STUDIES = Studies(
     in_charge=workflow.is_main_process, dry_run=workflow.output_settings.dryrun
 )
@@ -8,3 +10,9 @@ STUDIES = Studies(
 
 wildcard_constraints:
     study="[^/]+",
+
+
+def pango_from_conda(wildcards, output):
+    if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
+        return ""
+    return 'LD_LIBRARY_PATH="$CONDA_PREFIX/lib" DYLD_FALLBACK_LIBRARY_PATH="$CONDA_PREFIX/lib"'

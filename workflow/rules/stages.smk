@@ -1,4 +1,6 @@
-# Content decides what is rebuilt: `signature` is a hash of all that a stage depends on.
+# Each rule runs the script of its name in ../scripts.
+# Content decides what is rebuilt: a stamp holds a hash of all that its stage depends on, and is
+# withdrawn before the run when that has changed.
 # Later stages have priority, so that the first reports are ready early.
 
 
@@ -17,8 +19,7 @@ rule ingest:
         mem_mb=STUDIES.memory_mb("ingest"),
         runtime=STUDIES.minutes("ingest"),
     params:
-        signature=STUDIES.signature("ingest"),
-        command=STUDIES.command("ingest"),
+        command=stage_command,
     shell:
         "{params.command:q} > {log:q} 2>&1"
 
@@ -40,8 +41,7 @@ rule fit:
         mem_mb=STUDIES.memory_mb("fit"),
         runtime=STUDIES.minutes("fit"),
     params:
-        signature=STUDIES.signature("fit"),
-        command=STUDIES.command("fit"),
+        command=stage_command,
     shell:
         "{params.command:q} > {log:q} 2>&1"
 
@@ -65,8 +65,7 @@ rule validate:
         mem_mb=STUDIES.memory_mb("validate"),
         runtime=STUDIES.minutes("validate"),
     params:
-        signature=STUDIES.signature("validate"),
-        command=STUDIES.command("validate"),
+        command=stage_command,
     shell:
         "{params.command:q} > {log:q} 2>&1"
 
@@ -95,10 +94,10 @@ rule report:
         mem_mb=STUDIES.memory_mb("report"),
         runtime=STUDIES.minutes("report"),
     params:
-        signature=STUDIES.signature("report"),
-        command=STUDIES.command("report"),
+        command=stage_command,
+        libraries=pango_from_conda,
     shell:
-        "{params.command:q} > {log:q} 2>&1"
+        "{params.libraries} {params.command:q} > {log:q} 2>&1"
 
 
 rule refuse:
@@ -111,6 +110,6 @@ rule refuse:
     conda:
         "../envs/adequa.yaml"
     params:
-        command=STUDIES.refusal,
+        command=refusal_command,
     shell:
         "{params.command:q} > {log:q} 2>&1"

@@ -3,21 +3,17 @@
 from pathlib import Path
 
 from adequa.ingest.tidy import tidy
-from adequa.pipeline.job import for_part, run_stage
+from adequa.pipeline.faults import for_part
 from adequa.pipeline.state import Plan
 from adequa.pipeline.tables import read_tables
 from adequa.records import storage
 from adequa.records.table import Tidy
 
 
-def ingest(plan: Plan, folder: Path) -> None:
+def main(plan: Plan, folder: Path) -> None:
     extracts = read_tables(plan)
     tidied = {}
     for part, study in plan.sources.file.parts.items():
         with for_part(part):
             tidied[part] = Tidy(extracts[part], tidy(extracts[part], study))
     storage.save(tidied, folder / "tidy.zip")
-
-
-if __name__ == "__main__":
-    run_stage("ingest", ingest)

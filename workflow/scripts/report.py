@@ -6,8 +6,6 @@ from adequa.audit.bundle import add_bundle, wants_bundle
 from adequa.audit.environment import git_state
 from adequa.audit.folder import fill_folder
 from adequa.audit.record import decode_results
-from adequa.pipeline.index import write_index
-from adequa.pipeline.job import run_stage
 from adequa.pipeline.publish import publish
 from adequa.pipeline.state import Plan
 from adequa.records import storage
@@ -16,7 +14,7 @@ from adequa.records.table import Tidy
 from adequa.report.subject import Part
 
 
-def report(plan: Plan, folder: Path) -> None:
+def main(plan: Plan, folder: Path) -> None:
     file = plan.sources.file
     tidied = storage.load(folder / "tidy.zip", dict[str, Tidy])
     shown = storage.load(folder / "exhibits.zip", dict[str, dict[str, Exhibit]])
@@ -31,7 +29,3 @@ def report(plan: Plan, folder: Path) -> None:
         return warnings + add_bundle(staging, audit, file) if wants_bundle(file) else warnings
 
     publish(file, fill)
-
-
-if __name__ == "__main__":
-    run_stage("report", report, then=write_index)

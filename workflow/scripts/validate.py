@@ -4,7 +4,7 @@ from pathlib import Path
 
 from adequa.audit.sources import part_name
 from adequa.fitting.records import Fits
-from adequa.pipeline.job import for_part, run_stage
+from adequa.pipeline.faults import for_part
 from adequa.pipeline.state import Plan, write_if_changed
 from adequa.records import storage
 from adequa.records.results import results_file
@@ -13,7 +13,7 @@ from adequa.validation.exhibits import exhibits
 from adequa.validation.study import validate_fits
 
 
-def validate(plan: Plan, folder: Path) -> None:
+def main(plan: Plan, folder: Path) -> None:
     file = plan.sources.file
     tidied = storage.load(folder / "tidy.zip", dict[str, Tidy])
     fits = storage.load(folder / "fits.zip", dict[str, Fits])
@@ -25,7 +25,3 @@ def validate(plan: Plan, folder: Path) -> None:
             shown[part] = exhibits(dataset, fits[part], results[part], study)
     storage.save(shown, folder / "exhibits.zip")
     write_if_changed(folder / "results.json", storage.to_json(results_file(file.name, results)))
-
-
-if __name__ == "__main__":
-    run_stage("validate", validate)

@@ -1,5 +1,8 @@
 """bundle.zip: a report folder inside a project that rebuilds it, described as an RO-Crate."""
 
+import csv
+import io
+import math
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -11,10 +14,11 @@ from msgspec.structs import replace
 
 from adequa.audit import crate
 from adequa.audit.environment import installed_requirements
-from adequa.audit.extracts import SUFFIX, decode_extract, extract_as_csv
+from adequa.audit.extracts import SUFFIX, decode_extract
 from adequa.audit.hashing import sha256, sha256_of_file
 from adequa.audit.record import Audit, encode_audit
 from adequa.audit.sources import renamed
+from adequa.records.table import Extract
 from adequa.study.load import CONFIG
 from adequa.study.schema import StudyFile
 
@@ -98,7 +102,7 @@ def _study_files(audit: Audit) -> Iterator[tuple[str, bytes]]:
     for part, text in audit.data.items():
         stem = f"data/{part or audit.study}"
         yield stem + SUFFIX, bytes(text)
-        yield f"{stem}.csv", extract_as_csv(decode_extract(text))
+        yield f"{stem}.csv", _as_csv(decode_extract(text))
         keys = responses[part] if responses else declared
         source = keys.get("data")
         keys["data"] = {**source, "file": stem + SUFFIX} if isinstance(source, dict) else stem + SUFFIX
@@ -106,6 +110,27 @@ def _study_files(audit: Audit) -> Iterator[tuple[str, bytes]]:
         defaults.setdefault("date", audit.date)
     yield CONFIG, _yaml(defaults)
     yield f"config/studies/{audit.study}.yaml", _yaml(declared)
+
+
+def _as_csv(extract: Extract) -> bytes:
+    columns = extract.columns
+    labels = {name: own for name, own in columns.labels.items() if name not in columns.numbers}
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(inert, ["Source row", *labels, *columns.numbers]))
+    writer.writerows(
+        zip(
+            extract.rows.tolist(),
+            *(map(inert, own.texts()) for own in labels.values()),
+            *(("" if math.isnan(x) else x for x in own.tolist()) for own in columns.numbers.values()),
+            strict=True,
+        )
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def inert(text: str) -> str:
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
 def _yaml(keys: dict[str, Any]) -> bytes:

@@ -16,9 +16,10 @@ METADATA = "ro-crate-metadata.json"
 NO_DATE = "1980-01-01"  # a crate must have a date, and the clock may not supply it
 ISO_DATE = re.compile(r"\b(\d{4})(-\d\d-\d\d)?\b")
 SCHEMA_TERMS = (
-    "about", "affiliation", "author", "contentSize", "CreateAction", "CreativeWork", "Dataset", "datePublished",
-    "description", "encodingFormat", "hasPart", "identifier", "instrument", "license", "mentions", "name",
-    "object", "Organization", "Person", "publisher", "result", "sha256", "SoftwareApplication", "version",
+    "about", "affiliation", "author", "contentSize", "CreateAction", "CreativeWork", "Dataset",
+    "datePublished", "description", "encodingFormat", "hasPart", "identifier", "instrument", "license",
+    "mentions", "name", "object", "Organization", "Person", "publisher", "result", "sha256",
+    "SoftwareApplication", "version",
 )  # fmt: skip
 # Spelt out, so that the crate can be read and validated with no network.
 CONTEXT = {term: f"http://schema.org/{term}" for term in SCHEMA_TERMS} | {

@@ -1,5 +1,7 @@
 """Settings that a process needs before it loads NumPy or WeasyPrint."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -9,6 +11,9 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 def settle_environment() -> None:
     # The order of a threaded sum, and so its last digit, depends on the number of cores.
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    # The libraries make many objects and little cyclic garbage: collect seldom, and not at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Neither system looks for Pango where Homebrew and conda put it.
     if sys.platform == "darwin":
         folders = f"{sys.prefix}/lib:/opt/homebrew/lib:/usr/local/lib:/usr/lib"

@@ -18,7 +18,7 @@ from adequa.audit.folder import fill_folder
 from adequa.audit.hashing import hashes_of_folder, sha256
 from adequa.audit.recompute import recompute
 from adequa.audit.record import Audit
-from adequa.audit.sources import Sources, file_keys
+from adequa.audit.sources import Sources, file_keys, part_name
 from adequa.audit.unpacking import NOT_A_FILE
 from adequa.errors import InputError
 from adequa.records.results import results_file
@@ -37,7 +37,8 @@ def verify_folder(folder: Path, found: Mapping[str, str], findings: Findings) ->
         return None
     try:
         audit = record.read_audit(folder / "audit.json")
-        findings.study, findings.fingerprint, findings.files = audit.study, audit.fingerprint, len(found)
+        findings.study = part_name(audit.study, audit.part)
+        findings.fingerprint, findings.files = audit.fingerprint, len(found)
         findings.compare_hashes(audit.outputs | {"audit.json": found["audit.json"]}, found, "audit.json")
         _note_versions(audit.versions, library_versions(), findings)
         _note_versions({CODE: audit.system[CODE]}, system(), findings)

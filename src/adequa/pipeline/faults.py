@@ -1,6 +1,10 @@
-"""Words for the faults of the file system."""
+"""Words for the faults that a stage meets."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from adequa.errors import InputError
 
 CURES = {
     errno.ENOSPC: "Free some disk space, and run again.",
@@ -18,3 +22,14 @@ def describe_os_error(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     cure = CURES.get(error.errno or 0, IN_USE)
     return f"{place}{error.strerror or error}. {cure}"
+
+
+@contextmanager
+def for_part(part: str) -> Iterator[None]:
+    """Says which of a study's `responses` a fault belongs to."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            *(f"responses.{part}: {fault}" if part else fault for fault in error.faults)
+        ) from None

@@ -1,50 +1,35 @@
-"""The frame around every stage script: its plan, its lock, its stamp and its faults."""
+"""The frame around every stage script: its plan, its lock, its stamp and its faults.
 
-import gc
+A rule calls it as: python -m adequa.pipeline.job results/NAME/stamps/STAGE
+"""
+
 import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 from adequa.audit.process import settle_environment
 from adequa.errors import InputError
 from adequa.pipeline import layout, state
 from adequa.pipeline.faults import describe_os_error
+from adequa.pipeline.index import write_index
 from adequa.pipeline.publish import study_lock
-from adequa.pipeline.state import Fault, Plan
-
-Work = Callable[[Plan, Path], None]
+from adequa.pipeline.state import Fault
 
 
-def run_stage(stage: str, work: Work, then: Callable[[], None] = lambda: None) -> None:
-    """Calls `work` with the plan and the folder (results/NAME) that the command line names."""
+def run_stage(stage: str, name: str) -> None:
     settle_environment()
-    # Libraries make many objects and little cyclic garbage, so frequent collections are wasted.
-    gc.freeze()
-    gc.set_threshold(100_000)
-    name = Path(sys.argv[1]).name
     with study_lock(name):
-        fault = _attempt(name, stage, work, then)
+        fault = _attempt(name, stage)
         if fault:
             with suppress(OSError):  # the disk may be full
                 state.write(name, fault)
-    gc.freeze()
     sys.exit(fault.message if fault else 0)
 
 
-@contextmanager
-def for_part(part: str) -> Iterator[None]:
-    """Says which of a study's `responses` a fault belongs to."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(
-            *(f"responses.{part}: {fault}" if part else fault for fault in error.faults)
-        ) from None
-
-
-def _attempt(name: str, stage: str, work: Work, then: Callable[[], None]) -> Fault | None:
+def _attempt(name: str, stage: str) -> Fault | None:
     folder, plan = layout.work_folder(name), state.read_plan(name)
     if plan is None:
         return state.read_fault(name) or Fault(f"{name}: there is no such study in {layout.STUDIES}.")
@@ -54,9 +39,10 @@ def _attempt(name: str, stage: str, work: Work, then: Callable[[], None]) -> Fau
             scratch.unlink()
         if not all(state.is_done(name, done, plan) for done in layout.STAGES[: layout.STAGES.index(stage)]):
             raise InputError("its files changed during the run. Run again.")
-        work(plan, folder)
+        _script(stage).main(plan, folder)
         state.write_if_changed(layout.stamp(name, stage), plan.signatures[stage].encode())
-        then()
+        if stage == "report":
+            write_index()
     except InputError as error:
         named = plan.study_path in str(error)
         return Fault(str(error) if named else f"{plan.study_path}:{_indented(str(error))}")
@@ -77,5 +63,16 @@ def _attempt(name: str, stage: str, work: Work, then: Callable[[], None]) -> Fau
     return None
 
 
+def _script(stage: str) -> ModuleType:
+    script = ModuleType(stage)
+    SourceFileLoader(stage, str(layout.script(stage))).exec_module(script)
+    return script
+
+
 def _indented(message: str) -> str:
     return "".join(f"\n  {line}" for line in message.splitlines()) if "\n" in message else f" {message}"
+
+
+if __name__ == "__main__":
+    stamp = Path(sys.argv[1])
+    run_stage(stamp.name, stamp.parents[1].name)

@@ -21,7 +21,7 @@ EDITABLE = (".docx", ".xlsx", ".tex", ".bib")
 
 
 @contextmanager
-def prepared_project() -> Iterator[dict[str, Plan]]:
+def prepared_project(wait: bool = True) -> Iterator[dict[str, Plan]]:
     """Locks the project and yields the plans of its sound studies.
 
     The operating system holds the lock, so it ends with the process however that ends. `adequa run` and
@@ -29,9 +29,9 @@ def prepared_project() -> Iterator[dict[str, Plan]]:
     """
     layout.RESULTS.mkdir(exist_ok=True)
     lock = FileLock(layout.RESULTS.absolute() / ".lock", thread_local=False, is_singleton=True)
-    try:
+    with suppress(Timeout):
         lock.acquire(blocking=False)
-    except Timeout:
+    if wait and not lock.is_locked:
         print("Another run is building this project. Waiting for it to end.", file=sys.stderr)
         lock.acquire()
     try:
@@ -63,7 +63,7 @@ def edited_files(name: str, published: Published) -> list[str]:
 
 
 def _withdraw_stamps(name: str, plan: Plan) -> None:
-    """Snakemake compares `params` only while its own records survive. A missing output always reruns."""
+    """A missing output always reruns its job. Hashes in `params` would do so only while .snakemake lasts."""
     for stage in layout.STAGES:
         if not state.is_done(name, stage, plan) or (stage == "report" and not _is_whole(name)):
             layout.stamp(name, stage).unlink(missing_ok=True)
@@ -90,7 +90,7 @@ def _differs(name: str, file: str, published: Published) -> bool:
 @cache
 def _pango_loads() -> bool:
     check = "from adequa.audit.process import settle_environment; settle_environment(); import weasyprint"
-    return subprocess.run([sys.executable, "-c", check], capture_output=True).returncode == 0
+    return subprocess.run([sys.executable, "-P", "-c", check], capture_output=True).returncode == 0
 
 
 def _clear_dead_locks() -> None:

@@ -8,9 +8,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from adequa.pipeline import layout
-from adequa.pipeline.planning import plan_all
 from adequa.pipeline.prepare import prepared_project, stored_plans
-from adequa.pipeline.state import Plan
 
 REFUSED = "results/.refused"
 # What a stage needs: a base, and more for each MB of tables. A workbook unfolds to several times its size.
@@ -21,16 +19,14 @@ UNFOLDING = 4
 
 
 class Studies:
-    """The project's studies. Each method gives a function of the wildcards, for use in a rule."""
+    """The project's studies, as functions of a job's wildcards."""
 
     def __init__(self, in_charge: bool, dry_run: bool) -> None:
         self.names = list(layout.study_files())
-        if dry_run:
-            self.plans = {name: plan for name, plan in plan_all().items() if isinstance(plan, Plan)}
-        elif in_charge:
+        if in_charge:
             held = ExitStack()
             atexit.register(held.close)
-            self.plans = held.enter_context(prepared_project())
+            self.plans = held.enter_context(prepared_project(wait=not dry_run))
         else:  # a job on a cluster node
             self.plans = stored_plans()
 
@@ -38,22 +34,10 @@ class Studies:
         reports = [layout.stamp(name, "report").as_posix() for name in self.plans]
         return reports if len(self.plans) == len(self.names) else [*reports, REFUSED]
 
-    def refusal(self, _: Any) -> list[str]:
-        return [sys.executable, str(layout.script("refuse"))]
-
     def files(self, wildcards: Any) -> list[str]:
+        """Less any with a brace in its path, which Snakemake would take for a wildcard."""
         plan = self.plans[wildcards.study]
         return [path for path in (plan.study_path, *plan.tables.values()) if not set(path) & set("{}")]
-
-    def signature(self, stage: str) -> Callable[[Any], str]:
-        return lambda wildcards: self.plans[wildcards.study].signatures[stage]
-
-    def command(self, stage: str) -> Callable[[Any], list[str]]:
-        return lambda wildcards: [
-            sys.executable,
-            str(layout.script(stage)),
-            layout.work_folder(wildcards.study).as_posix(),
-        ]
 
     def memory_mb(self, stage: str) -> Callable[[Any, int], int]:
         return self._scaled(*MEMORY_MB[stage])
@@ -65,8 +49,19 @@ class Studies:
         def amount(wildcards: Any, attempt: int) -> int:
             plan = self.plans[wildcards.study]
             packed = any(table.lower().endswith(PACKED) for table in plan.tables)
-            return math.ceil(
-                attempt * (base + per_mb * plan.table_bytes / 1e6 * (UNFOLDING if packed else 1))
-            )
+            megabytes = plan.table_bytes / 1e6 * (UNFOLDING if packed else 1)
+            return math.ceil(attempt * (base + per_mb * megabytes))
 
         return amount
+
+
+# Snakemake imports pandas to record a rule's `params`, unless they derive from its outputs as these do.
+
+
+def stage_command(wildcards: Any, output: Any) -> list[str]:
+    """Runs the stage that writes the job's stamp. With -P, no file in the project can pose as a library."""
+    return [sys.executable, "-P", "-m", "adequa.pipeline.job", output.stamp]
+
+
+def refusal_command(wildcards: Any, output: Any) -> list[str]:
+    return [sys.executable, str(layout.script("refuse"))]

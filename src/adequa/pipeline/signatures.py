@@ -14,6 +14,7 @@ CODE = {
     "ingest": (
         "__init__.py",
         "errors.py",
+        "formatting.py",
         "study",
         "records",
         "stats/arrays.py",

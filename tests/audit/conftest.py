@@ -1,0 +1,27 @@
+import pytest
+from projects import Project
+
+EVERY_FORMAT = ["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
+
+
+@pytest.fixture(scope="session")
+def full(tmp_path_factory):
+    """A study in every format. Tests must copy what they change."""
+    project = Project.make(
+        tmp_path_factory.mktemp("full"),
+        EVERY_FORMAT,
+        exclude=[{"row": 7, "reason": "honeycombed"}],
+        criteria={"ser": 2},
+        date="2024-05-06",
+        author="The author",
+    )
+    project.build()
+    return project
+
+
+@pytest.fixture(scope="session")
+def plain(tmp_path_factory):
+    """A study in HTML alone, which is quick to verify."""
+    project = Project.make(tmp_path_factory.mktemp("plain"))
+    project.build()
+    return project

@@ -1,0 +1,50 @@
+import random
+
+import numpy as np
+import pytest
+
+from adequa.audit.compare import differences, text_difference
+from adequa.audit.extracts import decode_extract, encode_extract
+from adequa.records.table import Columns, Extract, Labels
+
+
+def places(recorded, recomputed, jittered=None):
+    return [gap.place for gap in differences(recorded, recomputed, jittered or recomputed)]
+
+
+def test_the_tolerance_is_relative_at_any_scale():
+    draw = random.Random(1)
+    for _ in range(200):
+        value = draw.choice([-1, 1]) * 10 ** draw.uniform(-200, 200)
+        assert places({"a": [value * (1 + 1e-7)]}, {"a": [value]}) == []
+        assert places({"a": [value * (1 + 1e-5)]}, {"a": [value]}) == ["a.0"]
+
+
+def test_rounding_noise_may_differ_but_only_by_its_own_size():
+    assert places({"b": -3e-16}, {"b": 1e-16}, {"b": 2e-15}) == []
+    assert places({"b": 1e-9}, {"b": 1e-16}, {"b": 2e-15}) == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [(1, True), (None, 0.0), ([1], [1, 2]), ({}, []), (24, 25), (10**400, 1.0)]
+)
+def test_values_of_another_kind_or_count_differ(one, other):
+    assert places({"a": one}, {"a": other})
+
+
+def test_text_may_differ_only_in_far_digits():
+    assert text_difference("r,0.12345678901\n", "r,0.12345678902\n") is None
+    for forged in ("r,0.124\n", "r,-0.123\n", "s,0.123\n", "r,0.123\nmore"):
+        assert text_difference(forged, "r,0.123\n")
+
+
+def test_an_extract_survives_json_to_the_last_bit():
+    values = np.random.default_rng(1).integers(0, 0x7FF << 52, 500).view(np.float64)
+    values[:2] = np.nan, -0.0
+    columns = Columns(500, {"x": values}, {"id": Labels.of(str(number % 7) for number in range(500))})
+    text = encode_extract(Extract("a.csv", None, np.arange(500), columns, {}, {}, [], [], []))
+    again = decode_extract(text)
+    assert again.columns.numbers["x"].tobytes() == values.tobytes()
+    assert again.columns.labels["id"].texts() == columns.labels["id"].texts()
+    with pytest.raises(ValueError, match="length"):
+        decode_extract(text.replace(b'"size":500', b'"size":499'))
