@@ -130,7 +130,8 @@ class Fitter:
 
 def _defaults(fitter: Fitter) -> tuple[dict[str, ModelSpec], dict[str, str]]:
     study, n = fitter.study, fitter.observations.n
-    specs, not_tried = {}, {}
+    specs: dict[str, ModelSpec] = {}
+    not_tried: dict[str, str] = {}
     for family in DEFAULT_FAMILIES:
         spec = ModelSpec(family)
         p = term_count(spec, len(study.predictors))

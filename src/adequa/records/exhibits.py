@@ -8,6 +8,8 @@ from adequa.stats.arrays import Floats, Mask
 class RowTable(Struct, frozen=True):
     """One value for each fitted observation. All but `predicted` are on the scale of the fit."""
 
+    total: float
+    mean: float
     measured: Floats
     fitted: Floats
     residuals: Floats

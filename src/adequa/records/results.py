@@ -67,6 +67,7 @@ class Significance(Struct, frozen=True):
     confidence_reached: float | None = None
     detectable_r2: float | None = None
     power: float | None = None
+    beta: float | None = None
     power_r2: float | None = None  # the declared R² that power and β refer to
     n_for_power: int | None = None  # observations that give power 0.8 there
     noise_passes_r2: float | None = None  # how often pure noise would pass the checklist's R²
@@ -100,7 +101,7 @@ class Refit(Struct, frozen=True):
     """A saturated model fitted again to its own and its control rows. It decides nothing."""
 
     n: int
-    equation: str
+    printed: str  # the right-hand side of its equation
     r2: float
     r2_adjusted: float | None
     ser: float | None
@@ -117,6 +118,8 @@ class ClaimCheck(Struct, frozen=True):
 class LackOfFit(Struct, frozen=True):
     ss_lack: float
     ss_pure: float
+    ms_lack: float
+    ms_pure: float
 
 
 class Formula(Struct, frozen=True):
@@ -145,6 +148,7 @@ class Model(Struct, frozen=True):
     ss_total: float | None = None
     ms_regression: float | None = None
     ms_residual: float | None = None
+    ms_total: float | None = None
     ss_about_mean: float | None = None  # ss_total, unless `intercept` is false
     r2: float | None = None
     r2_adjusted: float | None = None
@@ -160,6 +164,7 @@ class Model(Struct, frozen=True):
     alpha: float | None = None
     t_critical: float | None = None
     t_critical_trials: float | None = None
+    ss_trials: float | None = None
     sd_trials: float | None = None
     max_leverage: float | None = None
     significance: Significance | None = None

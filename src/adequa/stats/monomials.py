@@ -37,7 +37,8 @@ class Design:
         return Doubled.stack(self._products(coded, Doubled.of(np.ones(rows.stop - rows.start))))
 
     def _products(self, coded: dict[int, Any], one: Any) -> list[Any]:
-        products = {(): one, **{(v,): values for v, values in coded.items()}}
+        products: dict[Monomial, Any] = {(v,): values for v, values in coded.items()}
+        products[()] = one
         for monomial in self.monomials:
             if monomial not in products:
                 products[monomial] = products[monomial[:-1]] * coded[monomial[-1]]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from adequa.stats.arrays import Floats, Ints, Mask
 
@@ -52,7 +51,7 @@ def prune(
     widths = np.array([len(columns) for columns in terms.columns])
     padded = np.array([columns + [-1] * (widths.max() - len(columns)) for columns in terms.columns])
     retained = np.ones((len(fits.root), len(widths)), bool)
-    steps = []
+    steps: list[Step] = []
     while True:
         variance, df = trials or (fits.ss_residual / np.maximum(fits.df_residual, 1), fits.df_residual)
         can_test = (fits.df_residual > 0) & (fits.ss_residual > exact_below) | (trials is not None)
@@ -86,6 +85,8 @@ def extra_squares(fits: Factorised, terms: Terms, wanted: Mask) -> Floats:
 
 def _p_of_weakest(f: Floats, open_terms: Mask, widths: Ints, df: Ints) -> Floats:
     """Tail areas are costly, and among terms of one width only the smallest F can go. The rest get −1."""
+    from scipy import special  # a fit that prunes nothing need not wait for it
+
     p = np.full(f.shape, -1.0)
     every = np.arange(len(f))
     for width in set(widths.tolist()):

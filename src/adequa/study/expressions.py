@@ -85,18 +85,20 @@ def text_comparison(node: Node) -> tuple[str, str] | None:
 
 
 def _names(node: Node, source: str) -> Iterator[tuple[str, bool]]:
-    if comparison := text_comparison(node):
-        yield comparison[0], True
-    elif isinstance(node, Name):
-        yield node.name, False
-    elif isinstance(node, Apply):
-        for operand in node.operands:
-            yield from _names(operand, source)
-    elif isinstance(node, str):
-        raise InputError(
-            f"in '{source}', the text '{node}' must be compared with a column by == or !=. "
-            "A column's name goes in backticks, not quotes."
-        )
+    pending = [node]
+    while pending:  # a long sum is too deep a tree for recursion
+        node = pending.pop()
+        if comparison := text_comparison(node):
+            yield comparison[0], True
+        elif isinstance(node, Name):
+            yield node.name, False
+        elif isinstance(node, Apply):
+            pending += reversed(node.operands)
+        elif isinstance(node, str):
+            raise InputError(
+                f"in '{source}', the text '{node}' must be compared with a column by == or !=. "
+                "A column's name goes in backticks, not quotes."
+            )
 
 
 class _Parser:

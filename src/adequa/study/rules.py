@@ -11,6 +11,7 @@ from adequa.study.expressions import columns_in
 from adequa.study.schema import AlphaRule, Family, ModelSpec, Study
 
 MOST_TERMS = 2000
+LONGEST_EXPRESSION = 1000
 DEFAULT_FAMILIES: tuple[Family, ...] = ("linear", "interactions", "quadratic")
 LINEAR_KEYS = ("predictors", "prune", "intercept", "transform")
 MIXTURE_KEYS = ("predictors", "prune", "transform")
@@ -61,7 +62,12 @@ def _expressions(study: Study) -> Iterator[Fault]:
         texts.append((("models", name, "expression"), spec.expression))
     for path, text in texts:
         try:
-            if text is not None:
+            if text and len(text) > LONGEST_EXPRESSION:
+                yield (
+                    path,
+                    f"this is longer than {LONGEST_EXPRESSION:,} characters. Split it up with `derived`.",
+                )
+            elif text is not None:
                 file_columns(study, "", *columns_in(text))
         except InputError as error:
             yield path, str(error)

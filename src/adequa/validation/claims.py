@@ -31,7 +31,7 @@ Statistic = Callable[[float, float], float]  # of the residual and the total sum
 
 
 def audit_claims(case: Case, overall: Test) -> tuple[dict[str, ClaimCheck], list[str]]:
-    claims: dict[str, str] = {key: printed for key, printed in (case.fit.spec.claims or {}).items()}
+    claims = {str(key): printed for key, printed in (case.fit.spec.claims or {}).items()}
     if not claims:
         return {}, []
     statistics = _statistics(case, overall)

@@ -29,7 +29,7 @@ def _exhibit(case: Case, model: Model, control: Observations | None) -> Exhibit:
     has_f = model.tests["overall_f"].statistic is not None
     return Exhibit(
         rows=_rows(case, model),
-        control=control and _control(case, control),
+        control=_control(case, control) if control else None,
         picture=picture(case),
         f_density=_f_density(case, model) if has_f else None,
         beta_by_alpha=_beta_by_alpha(case, model) if has_f else None,
@@ -46,6 +46,8 @@ def _rows(case: Case, model: Model) -> RowTable:
     if studentised is not None and (critical := model.tests["outlier"].critical):
         flagged |= np.abs(studentised) > critical
     return RowTable(
+        total=float(case.y.sum()),
+        mean=float(case.y.mean()),
         measured=case.y,
         fitted=case.fit.fitted,
         residuals=case.fit.residuals,
@@ -69,7 +71,7 @@ def _f_density(case: Case, model: Model) -> Curve:
     df1, df2 = case.df_model, case.df_residual
     observed = model.tests["overall_f"].statistic or 0.0
     low, high = f_critical(0.99, df1, df2), f_critical(min(model.alpha or 1, LADDER[-1]), df1, df2)
-    body = np.geomspace(low, high, 200)
+    body = np.append(np.geomspace(low, high, 200), model.tests["overall_f"].critical or high)
     f = np.union1d(body, np.geomspace(min(low, max(observed / 1.5, low / 100)), 2 * max(high, observed), 100))
     return Curve(f, log_f_density(f, df1, df2))
 

@@ -31,7 +31,6 @@ def validate_model(
     f = overall.overall_f(case, alpha)
     tests = {"overall_f": f, "multiple_r": overall.multiple_r(case, f), **run_checks(case)}
     written, (claims, claims_findings) = formula(case), audit_claims(case, f)
-    ss_pure = case.pure_error[0] if tests["lack_of_fit"].p is not None else None
     model = Model(
         spec=case.fit.spec,
         verdict="untestable",
@@ -46,9 +45,9 @@ def validate_model(
         significance=significance(case, alpha, f),
         tests=tests,
         factor_tests=factor_tests(case),
-        lack_of_fit=None if ss_pure is None else LackOfFit(max(case.ss_residual - ss_pure, 0.0), ss_pure),
+        lack_of_fit=_lack_of_fit(case) if tests["lack_of_fit"].p is not None else None,
         pruning=_pruning(case, unpruned, alpha) if case.fit.spec.prune else None,
-        control=control and control_evidence(case, control, alpha),
+        control=control_evidence(case, control, alpha) if control else None,
         refit=_refit(case, control, alpha) if control and case.no_scatter and not case.is_given else None,
         claims=claims,
         claims_findings=claims_findings,
@@ -72,6 +71,7 @@ def _measures(case: Case, held_out: Floats | None) -> dict[str, Any]:
         "ss_about_mean": case.ss_about_mean,
         "ms_regression": ss_regression / case.df_model if case.df_model else None,
         "ms_residual": case.variance,
+        "ms_total": case.ss_total / (n - case.fit.spec.intercept),
         "r2": r2,
         "r2_adjusted": 1 - (1 - r2) * (n - 1) / df,
         "r2_uncentred": None if case.fit.spec.intercept else 1 - case.ss_residual / case.ss_total,
@@ -85,6 +85,7 @@ def _measures(case: Case, held_out: Floats | None) -> dict[str, Any]:
         "t_critical": None if case.no_scatter else t_critical(case.study.term_level / 2, case.df_residual),
     }
     if case.trials:
+        measures["ss_trials"] = case.trials[0] * case.trials[1]
         measures["sd_trials"] = math.sqrt(case.trials[0])
         measures["t_critical_trials"] = t_critical(case.study.term_level / 2, case.trials[1])
     if held_out is not None:
@@ -103,6 +104,12 @@ def _aicc(case: Case) -> float | None:
         - 2 * jacobian
         + 2 * count * n / (n - count - 1)
     )
+
+
+def _lack_of_fit(case: Case) -> LackOfFit:
+    ss_pure, df_pure = case.pure_error
+    ss_lack = max(case.ss_residual - ss_pure, 0.0)
+    return LackOfFit(ss_lack, ss_pure, ss_lack / (case.df_residual - df_pure), ss_pure / df_pure)
 
 
 def _pruning(case: Case, unpruned: Case, alpha: float) -> Pruning:
@@ -125,7 +132,7 @@ def _refit(case: Case, control: Observations, alpha: float) -> Refit | None:
         return None
     refit = Case(fit, both, case.study)
     measures = _measures(refit, None)
-    printed = equation(refit, formula(refit).printed)
+    printed = formula(refit).printed
     return Refit(
         both.n,
         printed,

@@ -40,6 +40,7 @@ def significance(case: Case, alpha: float, overall: Test) -> Significance:
         confidence_reached=1 - overall.p,
         detectable_r2=power.detectable_r2(alpha, case.n, df1, df2),
         power=1 - beta(case, alpha),
+        beta=beta(case, alpha),
         power_r2=r2,
         n_for_power=power.observations_for_power(alpha, r2, df1, case.fit.p),
         noise_passes_r2=f_tail(limit / (1 - limit) * df2 / df1, df1, df2),

@@ -1,0 +1,58 @@
+"""`adequa predict`: a table of new mixes with their predictions, as CSV on standard output."""
+
+import contextlib
+import csv
+import io
+import math
+import sys
+from pathlib import Path
+
+from adequa.analysis import Outcome, analyse
+from adequa.errors import InputError, suggestion
+from adequa.forecasting import PREDICTED_COLUMNS, chosen_model, forecast, rules_for_new_table
+from adequa.ingest.extract import extract_file, read_with_cells
+from adequa.pipeline.planning import plan_all
+from adequa.pipeline.state import Fault
+from adequa.pipeline.tables import read_tables
+from adequa.report.formats.csv_tables import as_text
+from adequa.report.vocabulary import VERDICTS
+from adequa.study.columns import Needs
+
+
+def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
+    with contextlib.chdir(directory):
+        outcome = _analysed(study)
+    name = chosen_model(outcome, model)
+    _, headers, cells = read_with_cells(table, rules_for_new_table(outcome.study, str(table)), Needs())
+    source = rules_for_new_table(outcome.study, str(table), headers)
+    found = forecast(outcome, name, headers, lambda needs: extract_file(table, source, needs))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(as_text, [*headers, *PREDICTED_COLUMNS]))
+    columns = (found.predicted.tolist(), found.low.tolist(), found.high.tolist(), found.extrapolated.tolist())
+    for row, *values, outside in zip(cells, *columns, strict=True):
+        writer.writerow(
+            [*map(as_text, row), *(v if math.isfinite(v) else "" for v in values), str(outside).lower()]
+        )
+    if (verdict := outcome.results.models[name].verdict) != "forecast":
+        print(
+            f"Note: the model {name} is {VERDICTS[verdict]}. See its report before you rely on these.",
+            file=sys.stderr,
+        )
+    return 0
+
+
+def _analysed(wanted: str) -> Outcome:
+    """From the data and the study as they are now, so that no prediction is stale."""
+    plans = plan_all()
+    name, _, part = (wanted.removesuffix(".yaml").removeprefix("config/studies/")).partition("/")
+    if name not in plans:
+        raise InputError(f"there is no study '{name}' in config/studies. {suggestion(name, plans)}")
+    if isinstance(plan := plans[name], Fault):
+        raise InputError(plan.message)
+    parts = plan.sources.file.parts
+    if part not in parts:
+        choices = [f"{name}/{each}" if each else name for each in parts]
+        raise InputError(f"'{wanted}' does not name one response. {suggestion('', choices)}")
+    return analyse(wanted, read_tables(plan)[part], parts[part])

@@ -1,0 +1,89 @@
+"""Predictions for new mixes, from a file or a data frame."""
+
+from collections.abc import Callable
+
+import numpy as np
+from msgspec.structs import replace
+
+from adequa.analysis import Outcome
+from adequa.errors import InputError, suggestion
+from adequa.fitting.families.mixtures import refuse_negative_components
+from adequa.fitting.forms import columns_read
+from adequa.fitting.records import Fit
+from adequa.ingest.derived import Names
+from adequa.records.exhibits import Predictions
+from adequa.records.table import Extract, Observations
+from adequa.study.columns import Needs, file_columns, match_name
+from adequa.study.schema import DataSource, Study
+from adequa.validation.case import Case
+from adequa.validation.prediction import predictions, refuse_unknown_levels
+
+PREDICTED_COLUMNS = ("predicted", "low", "high", "extrapolated")
+
+
+def chosen_model(outcome: Outcome, model: str | None) -> str:
+    """The named model, or else the recommended one. A model that failed is never used unasked."""
+    results = outcome.results
+    name = model or results.recommended
+    if name is None:
+        raise InputError(
+            f"no model of {results.study} is recommended. To predict anyway, name a model. {suggestion('', results.models)}"
+        )
+    if name not in results.models:
+        raise InputError(f"{results.study} has no model '{name}'. {suggestion(name, results.models)}")
+    if results.models[name].verdict == "not_estimable":
+        raise InputError(f"the model '{name}' could not be fitted. {results.models[name].reasons[0].text}")
+    return name
+
+
+def forecast(
+    outcome: Outcome, name: str, headers: list[str], read: Callable[[Needs], Extract]
+) -> Predictions:
+    """`read` gives the needed columns of a table with these headers."""
+    fit = outcome.fits.candidates[name]
+    assert isinstance(fit, Fit)
+    study = _for_table(outcome.study, headers)
+    numbers, labels = columns_read(fit.form)
+    # A predictor that was pruned away is not needed, but if it is given, its range is checked.
+    numbers += [
+        each for each in fit.spec.predictors or [] if each not in numbers and _is_there(each, study, headers)
+    ]
+    extract = read(file_columns(study, f"the model {name}", numbers, labels))
+    if extract.faults:
+        raise InputError(*dict.fromkeys(fault.message for fault in extract.faults))
+    columns = Names(extract.columns, study).columns(numbers, labels)
+    case = Case(fit, outcome.dataset.fitted, outcome.study)
+    try:
+        refuse_unknown_levels(case, columns)
+        if case.components:
+            rows = Observations(np.empty(columns.size), columns, extract.rows, None, None, extract.rows)
+            refuse_negative_components(fit.spec.predictors or [], rows)
+    except InputError as error:
+        raise InputError(f"{extract.source}: {error}") from None
+    return predictions(case, columns)
+
+
+def rules_for_new_table(study: Study, file: str, headers: list[str] | None = None) -> DataSource:
+    """What blanks and words mean carries over from the study's own table. Its layout does not."""
+    own = study.data_source
+    zeros = [name for name in own.blank_is_zero if match_name(name, headers or [])]
+    return DataSource(file, missing=own.missing, blank_is_zero=zeros, below_limit=own.below_limit)
+
+
+def _for_table(study: Study, headers: list[str]) -> Study:
+    """New mixes may give a ratio's parts, or a derived column, in place of what those are made from."""
+    ratios = {
+        column: parts
+        for column, parts in study.ratios.items()
+        if match_name(column, headers) or not any(match_name(part, headers) for part in parts)
+    }
+    study = replace(study, ratios=ratios)
+    given = [
+        name for name in study.derived if match_name(name, headers) and not _is_there(name, study, headers)
+    ]
+    return replace(study, derived={name: text for name, text in study.derived.items() if name not in given})
+
+
+def _is_there(name: str, study: Study, headers: list[str]) -> bool:
+    needs = file_columns(study, "", [name])
+    return all(match_name(column, headers) for column in (*needs.numbers, *needs.labels, *needs.ratios))

@@ -1,0 +1,38 @@
+"""Draws a figure to files."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from adequa.report.document import Figure
+from adequa.report.figures.style import SETTINGS
+
+MM_PER_INCH = 25.4
+NO_DATES: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+def draw_figures(figures: Iterable[Figure], folder: Path, dpi: int, vector_kinds: Iterable[str]) -> None:
+    import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure as Canvas
+    from PIL import Image
+
+    # A user's own matplotlib settings must not change the report.
+    settings: Any = {
+        key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"
+    } | SETTINGS
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        for figure in figures:
+            width, height = figure.size_mm
+            canvas = Canvas((width / MM_PER_INCH, height / MM_PER_INCH), dpi, layout="constrained")
+            pixels = FigureCanvasAgg(canvas)
+            figure.draw(canvas)
+            pixels.draw()
+            # Without an alpha channel the PDF can take the image over as it is.
+            image = Image.frombuffer("RGBA", pixels.get_width_height(), pixels.buffer_rgba()).convert("RGB")
+            image.save(folder / f"{figure.label}.png", dpi=(dpi, dpi), compress_level=3)
+            canvas.set_layout_engine("none")
+            for kind in vector_kinds:
+                canvas.savefig(folder / f"{figure.label}.{kind}", dpi=dpi, metadata=NO_DATES[kind])

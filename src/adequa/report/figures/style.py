@@ -1,0 +1,93 @@
+"""The look that all figures share. Shape and line style carry the meaning, so greyscale loses nothing."""
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from adequa.stats.arrays import Floats, Mask
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Canvas
+
+BLUE, ORANGE, GREY, PALE, BAND = "#14507d", "#d55e00", "#666666", "#e4e4e4", "#b4cde1"
+MOST_VECTOR_POINTS = 500
+MOST_POINTS = 5000
+MM_PER_CHARACTER = 1.55
+
+SETTINGS: dict[str, Any] = {
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 9,
+    "text.parse_math": False,  # a $ in a header is a dollar
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.formatter.limits": (-4, 6),
+    "axes.formatter.useoffset": False,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "lines.linewidth": 1.1,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "legend.handlelength": 1.8,
+    "legend.columnspacing": 1.2,
+    "hatch.linewidth": 0.4,
+    "hatch.color": GREY,
+    "svg.hashsalt": "adequa",
+    "pdf.fonttype": 42,
+}
+
+
+def wrapped(text: str, room_mm: float, most_lines: int = 3) -> str:
+    return textwrap.fill(text, int(room_mm / MM_PER_CHARACTER), max_lines=most_lines, placeholder="…")
+
+
+def name_axes(axes: "Axes", x: str, y: str, room_mm: tuple[float, float]) -> None:
+    axes.set_xlabel(wrapped(x, room_mm[0]))
+    axes.set_ylabel(wrapped(y, room_mm[1]))
+    for axis, room in zip((axes.xaxis, axes.yaxis), room_mm, strict=True):
+        if axis.get_scale() == "linear" and hasattr(locator := axis.get_major_locator(), "set_params"):
+            locator.set_params(nbins=max(3, min(5, int(room / 14))))
+
+
+def legend_below(canvas: "Canvas", axes: "Axes", columns: int = 4) -> None:
+    canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns, borderpad=0)
+
+
+def points(axes: "Axes", x: Floats, y: Floats, flagged: Mask | None = None, label: str | None = None) -> None:
+    """The observations, with any flagged ones ringed."""
+    n = len(x)
+    size, opacity = (3.6, 1.0) if n <= 60 else (2.6, 0.7) if n <= 300 else (1.8, 0.5)
+    shown = _distinguishable(x, y) if n > MOST_POINTS else slice(None)
+    axes.plot(
+        x[shown],
+        y[shown],
+        "o",
+        color=BLUE,
+        ms=size,
+        mew=0,
+        alpha=opacity,
+        rasterized=n > MOST_VECTOR_POINTS,
+        label=label,
+        zorder=3,
+    )
+    if flagged is not None and flagged.any():
+        ringed = np.flatnonzero(flagged)[:MOST_VECTOR_POINTS]
+        axes.plot(x[ringed], y[ringed], "o", mec=ORANGE, mfc="none", ms=7.5, mew=1, zorder=4)
+
+
+def _distinguishable(x: Floats, y: Floats, cells: int = 250) -> Any:
+    """One point from each occupied cell of a fine grid: the cloud keeps its shape and every stray point."""
+    usable = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    if not len(usable):
+        return usable
+    place = [
+        ((v[usable] - v[usable].min()) * ((cells - 1) / (np.ptp(v[usable]) or 1))).astype(np.int64)
+        for v in (x, y)
+    ]
+    chosen = np.full(cells * cells, -1)
+    chosen[place[0] * cells + place[1]] = usable
+    return chosen[chosen >= 0]

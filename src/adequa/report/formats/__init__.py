@@ -1,0 +1,1 @@
+"""Each module sets the document in one format."""

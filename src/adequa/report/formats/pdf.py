@@ -1,0 +1,96 @@
+"""Prints the HTML page as PDF/A-3, with the results and the audit record attached."""
+
+import contextlib
+import io
+import logging
+import os
+import sys
+from datetime import datetime
+from importlib.util import find_spec
+from pathlib import Path
+from shutil import which
+
+from adequa.errors import InputError
+
+# Matplotlib ships these fonts, so every machine sets the same page, with Greek and Cyrillic.
+FONTS = (
+    ("Adequa Text", "normal", "normal", "STIXGeneral"),
+    ("Adequa Text", "bold", "normal", "STIXGeneralBol"),
+    ("Adequa Text", "normal", "italic", "STIXGeneralItalic"),
+    ("Adequa Signs", "normal", "normal", "DejaVuSerif"),
+    ("Adequa Code", "normal", "normal", "DejaVuSansMono"),
+)
+PANGO_COMMANDS = {
+    "apt-get": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "dnf": "sudo dnf install pango",
+    "pacman": "sudo pacman -S pango",
+    "zypper": "sudo zypper install pango",
+    "apk": "sudo apk add pango",
+    "brew": "brew install pango",
+}
+UNDATED = datetime(1980, 1, 1)
+
+
+class _Errors(logging.Handler):
+    """WeasyPrint only logs a picture or a font that it could not load."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage()[:300])
+
+
+def missing_engine() -> str | None:
+    """What to tell the user if no PDF can be made here."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # it prints a page of advice of its own
+            import weasyprint  # noqa: F401
+    except OSError:
+        fallback = "brew install pango" if sys.platform == "darwin" else "conda install -c conda-forge pango"
+        command = next((command for manager, command in PANGO_COMMANDS.items() if which(manager)), fallback)
+        return f"No PDF was made, because the Pango library is missing. The HTML is complete. For the PDF, run: {command}"
+    return None
+
+
+def write(page: str, attachments: dict[str, bytes], path: Path) -> None:
+    from weasyprint import CSS, HTML, Attachment
+    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint.urls import URLFetcher
+
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "315532800")  # else a font's subset carries the time
+    errors, logger = _Errors(), logging.getLogger("weasyprint")
+    logger.addHandler(errors)
+    try:
+        fonts = FontConfiguration()
+        faces = CSS(
+            string=_font_faces(), font_config=fonts, url_fetcher=URLFetcher(allowed_protocols=["file"])
+        )
+        embedded_only = URLFetcher(allowed_protocols=["data"])
+        attached = [
+            Attachment(file_obj=io.BytesIO(content), name=name, description=name, created=UNDATED, modified=UNDATED,
+                       relationship="Data", url_fetcher=embedded_only)
+            for name, content in attachments.items()
+        ]  # fmt: skip
+        HTML(string=page, url_fetcher=embedded_only).write_pdf(
+            path, stylesheets=[faces], font_config=fonts, pdf_variant="pdf/a-3b", attachments=attached
+        )
+    finally:
+        logger.removeHandler(errors)
+    if errors.messages:
+        raise InputError(
+            f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use pictures and "
+            "fonts that are embedded in it as data: addresses."
+        )
+
+
+def _font_faces() -> str:
+    matplotlib = find_spec("matplotlib")
+    assert matplotlib and matplotlib.origin
+    folder = Path(matplotlib.origin).parent / "mpl-data/fonts/ttf"
+    return "".join(
+        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style}; '
+        f'src: url("{(folder / f"{file}.ttf").as_uri()}") }}'
+        for family, weight, style, file in FONTS
+    )

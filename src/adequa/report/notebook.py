@@ -1,0 +1,27 @@
+"""Page 1 and the comparison of the candidates, as HTML for a notebook."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from adequa.report.document import Block, Document, Figure, Heading, HouseStyle
+from adequa.report.figures.drawing import draw_figures
+from adequa.report.formats import html
+from adequa.report.sections import views_of
+from adequa.report.sections.candidates import comparison_table
+from adequa.report.sections.summary import summary
+from adequa.report.subject import Part
+
+DPI = 150
+
+
+def notebook_html(parts: dict[str, Part], declared: frozenset[str]) -> str:
+    blocks: list[Block] = []
+    for name, view in views_of(parts, declared).items():
+        blocks += [Heading(1, name, view.label("response"))] if name else []
+        blocks += [*summary(view), comparison_table(view)]
+    document = Document("", "", "", HouseStyle(), "", blocks)
+    with TemporaryDirectory() as folder:
+        draw_figures(
+            [block for block in document.flat_blocks if isinstance(block, Figure)], Path(folder), DPI, []
+        )
+        return html.page(document, Path(folder), "notebook.html.j2")

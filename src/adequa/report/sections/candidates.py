@@ -1,0 +1,110 @@
+"""The candidates side by side, and those that are not printed in full."""
+
+from collections.abc import Iterator
+
+from adequa.formatting import BLANK, number, p_value, share
+from adequa.report.document import Block, Bullets, Code, Column, Formula, Paragraph, Strong, Table, Text
+from adequa.report.sections.claims import claims_table
+from adequa.report.typeset import equation
+from adequa.report.view import View
+from adequa.report.vocabulary import VERDICTS, described, verdict_word
+
+MOST_TERMS_IN_BRIEF = 10
+
+
+def comparison(view: View) -> Iterator[Block]:
+    results = view.results
+    yield view.heading(1, "The candidates side by side", "candidates")
+    yield Paragraph(results.selection.explanation)
+    yield comparison_table(view)
+    for name, reason in results.selection.not_tried.items():
+        yield Paragraph(f"The default candidate {name} was not tried. {reason}", "note")
+    if results.selection.advice:
+        yield Paragraph((Strong("What to try next"),), "lead-in")
+        yield Bullets(list(results.selection.advice))
+
+
+def comparison_table(view: View) -> Table:
+    results = view.results
+    has_control, has_restored = view.part.dataset.control is not None, results.with_excluded is not None
+    rows: list[list[Text]] = []
+    for name, model in results.models.items():
+        overall = model.tests.get("overall_f")
+        rows.append(
+            [
+                name,
+                BLANK if model.df_residual is None else str(results.n - model.df_residual),
+                share(model.r2, 3),
+                share(model.r2_adjusted, 3),
+                number(model.ser_response, 3),
+                number(overall.statistic, 3) if overall else BLANK,
+                p_value(overall.p, overall.level) if overall else BLANK,
+                number(model.cv_rmse, 3),
+                *([number(model.control.rmse if model.control else None, 3)] * has_control),
+                verdict_word(model.verdict),
+                *([verdict_word(model.verdict_with_excluded)] * has_restored),
+            ]
+        )
+    columns = [
+        Column("Model", numeric=False),
+        *map(Column, ("Coeff.", "R²", "Adj. R²", "SER", "F", "p", "CV error")),
+        *([Column("Control error")] * has_control),
+        Column("Verdict", numeric=False),
+        *([Column("With excluded rows", numeric=False)] * has_restored),
+    ]
+    unit = f" ({results.response.unit})" if results.response.unit else ""
+    notes = [
+        f"Coeff. is the number of coefficients. SER and errors are on the response's own scale{unit}; the CV error "
+        "is the root mean square error in cross-validation.",
+        *(
+            ["R² and F of a transformed model are on its own scale."]
+            * any(m.spec.transform for m in results.models.values())
+        ),
+        *(
+            f"{name} is the same model as {model.same_as}."
+            for name, model in results.models.items()
+            if model.same_as
+        ),
+        *(["The recommended model is in bold."] * bool(results.recommended)),
+    ]
+    marked = frozenset(index for index, name in enumerate(results.models) if name == results.recommended)
+    return Table(
+        view.label("comparison"),
+        "All candidates, fitted to the same rows",
+        columns,
+        rows,
+        " ".join(notes),
+        marked,
+    )
+
+
+def others(view: View) -> Iterator[Block]:
+    results = view.results
+    names = [name for name in results.models if name not in results.selection.in_full]
+    if not names:
+        return
+    yield view.heading(1, "The other candidates", "others")
+    yield Paragraph(
+        (
+            "Their coefficients and tests are in ", Code(view.csv("coefficients")), " and ", Code(view.csv("tests")),
+            ". To print one in full, list it under ", Code("detail"), " in the study.",
+        )
+    )  # fmt: skip
+    for name in names:
+        model = results.models[name]
+        opening = f" is {described(model.spec)}, and is {VERDICTS[model.verdict]}."
+        if model.same_as:
+            twin = results.models[model.same_as]
+            opening += f" It is the same model as {model.same_as}."
+            if twin.reasons == model.reasons and not model.claims:
+                yield Paragraph((Strong(name), opening))
+                continue
+        is_short = model.formula and not model.formula.helpers and 0 < len(model.terms) <= MOST_TERMS_IN_BRIEF
+        yield Paragraph(
+            (Strong(name), " ".join([opening, *(r.text for r in model.reasons)])),
+            "lead-in" if is_short else "body",
+        )
+        if is_short:
+            yield Formula(equation(model, view.response))
+        if model.claims:
+            yield from claims_table(view.model(name))

@@ -1,0 +1,180 @@
+"""The data: where it came from, how it was read, and all that was left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from adequa.errors import counted, listing
+from adequa.formatting import BLANK, number, p_clause, short
+from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Strong, Table, Text
+from adequa.report.sections.common import MOST_ROWS_PRINTED, row_cells, row_columns
+from adequa.report.view import View
+from adequa.stats.arrays import Ints
+from adequa.study.columns import derived_name, ratio_part
+
+MOST_COLUMNS_PRINTED = 7
+MOST_RUNS_LISTED = 12
+
+
+def data(view: View) -> Iterator[Block]:
+    part = view.part
+    yield view.heading(1, "The data", "data")
+    yield Paragraph(_account(view))
+    if part.study.source:
+        yield Paragraph(f"Source: {part.study.source}")
+    if notes := part.extract.notes + part.dataset.notes:
+        yield Bullets(list(notes))
+    yield _variables(view)
+    yield from _left_out(view)
+    yield from _replicates(view)
+    columns = view.observations.columns
+    if (
+        view.results.n <= MOST_ROWS_PRINTED
+        and len(columns.numbers) + len(columns.labels) <= MOST_COLUMNS_PRINTED
+    ):
+        yield _observations(view)
+
+
+def _account(view: View) -> Text:
+    extract, dataset, study = view.part.extract, view.part.dataset, view.part.study
+    sheet = f", sheet {extract.sheet}," if extract.sheet else ""
+    text = f"{sheet} holds {counted(dataset.rows_read, 'row')} of data. The models are fitted to {counted(dataset.fitted.n, 'observation')}"
+    text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "
+    if dataset.control:
+        text += (
+            f"A further {dataset.control.n:,} ({study.control}) are kept out of the fit, as control mixes. "
+        )
+    if study.extra_trials:
+        text += f"The extra trials at one operating point gave {listing([short(each) for each in study.extra_trials], 30)}. "
+    return Code(extract.source), text + "Every observation is in ", Code(view.csv("observations")), "."
+
+
+def _variables(view: View) -> Table:
+    results, study = view.results, view.part.study
+    rows: list[list[Text]] = [
+        [
+            view.response,
+            "response",
+            _origin(view, study.specimens or [study.response]),
+            short(results.response.min, 5),
+            short(results.response.max, 5),
+        ]
+    ]
+    for name, quantity in results.predictors.items():
+        role = "predictor" if name in study.predictors else "used by a model"
+        rows.append(
+            [view.titled(name), role, _origin(view, [name]), short(quantity.min, 5), short(quantity.max, 5)]
+        )
+    for name, levels in results.factors.items():
+        rows.append([name, f"factor: {listing(levels)}", _origin(view, [name]), BLANK, BLANK])
+    columns = [
+        Column("Variable", False),
+        Column("Role", False),
+        Column("Taken from", False),
+        Column("Lowest"),
+        Column("Highest"),
+    ]
+    return Table(view.label("variables"), "The variables and their ranges in the fitted rows", columns, rows)
+
+
+def _origin(view: View, names: list[str]) -> str:
+    study, letters = view.part.study, view.part.extract.letters
+
+    def one(name: str) -> str:
+        if derived := derived_name(name, study):
+            return study.derived[derived]
+        if part := ratio_part(name, study):
+            return f"part {study.ratios[part[0]].index(part[1]) + 1} of {part[0]}"
+        return f"column {letters.get(name, name)}"
+
+    return ", ".join(map(one, names))
+
+
+def _left_out(view: View) -> Iterator[Block]:
+    groups, restored = view.part.dataset.left_out, view.results.with_excluded
+    if not groups:
+        yield Paragraph("No row was left out.")
+        return
+    rows: list[list[Text]] = [[group.reason, f"{len(group.rows):,}", _runs(group.rows)] for group in groups]
+    note: Text = (
+        "Rows are numbered as in the spreadsheet. All are listed in ",
+        Code(view.csv("left-out")),
+        ".",
+    )
+    if any(group.reason.startswith("no value for") for group in groups):
+        note += (
+            " A row may lack several values. Where a blank means none, list the column under ",
+            Code("blank_is_zero"),
+            ".",
+        )
+    columns = [Column("Reason", False), Column("Count"), Column("Rows", False)]
+    yield Table(view.label("left-out"), "Rows left out of every model", columns, rows, note)
+    if restored:
+        choice = (
+            f"the recommended model is {restored.recommended}"
+            if restored.recommended
+            else "no model qualifies"
+        )
+        yield Paragraph(
+            (
+                f"With the excluded rows put back ({counted(restored.n, 'observation')}), {choice}. ",
+                view.ref("comparison"),
+                " gives each candidate's verdict both ways.",
+            )
+        )
+
+
+def _runs(rows: Ints) -> str:
+    """'2–5, 9 and 14'."""
+    breaks = np.flatnonzero(np.diff(rows) != 1)
+    starts, ends = (
+        rows[np.append(0, breaks + 1)][:MOST_RUNS_LISTED],
+        rows[np.append(breaks, -1)][:MOST_RUNS_LISTED],
+    )
+    runs = [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
+    return ", ".join(runs) + (" and more" if len(breaks) >= MOST_RUNS_LISTED else "")
+
+
+def _replicates(view: View) -> Iterator[Block]:
+    replicates = view.results.replicates
+    if replicates.repeatability is None:
+        return
+    cochran = replicates.cochran
+    text = (
+        f" Repeated values of one batch or setting scatter with a standard deviation of "
+        f"{view.amount(replicates.repeatability)} ({counted(replicates.df or 0, 'degree')} of freedom). "
+    )
+    if cochran.statistic is None:
+        text += f"Cochran's test was not run. {cochran.reason}"
+    else:
+        text += (
+            f"Cochran's G is {number(cochran.statistic, 3)} against a critical {number(cochran.critical, 3)} "
+            f"({p_clause(cochran.p, cochran.level)}). {cochran.finding}"
+        )
+    yield Paragraph((Strong("Repeatability."), text))
+    if replicates.strays:
+        yield Paragraph(
+            "These specimens stray from their batch. They were kept: check them against the lab record.",
+            "lead-in",
+        )
+        yield Bullets(list(replicates.strays))
+
+
+def _observations(view: View) -> Table:
+    observations = view.observations
+    numbers = {**observations.columns.numbers, view.results.response.name: observations.response}
+    labels = {name: values.texts() for name, values in observations.columns.labels.items()}
+    rows: list[list[Text]] = [
+        [
+            *row_cells(observations, index),
+            *(texts[index] for texts in labels.values()),
+            *(short(values[index], 5) for values in numbers.values()),
+        ]
+        for index in range(observations.n)
+    ]
+    columns = [
+        *row_columns(observations),
+        *(Column(name, False) for name in labels),
+        *(Column(view.titled(name)) for name in numbers),
+    ]
+    return Table(view.label("observations"), "The fitted observations", columns, rows)

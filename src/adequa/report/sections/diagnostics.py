@@ -1,0 +1,26 @@
+"""The checks of the residuals."""
+
+from collections.abc import Iterator
+
+from adequa.report.document import Block, Paragraph
+from adequa.report.figures.residuals import residual_plots
+from adequa.report.sections.common import tests_table
+from adequa.report.view import ModelView
+
+
+def diagnostics(shown: ModelView) -> Iterator[Block]:
+    tests = {
+        name: test for name, test in shown.model.tests.items() if name not in ("overall_f", "multiple_r")
+    }
+    yield shown.heading("Diagnostics", "diagnostics")
+    if not shown.model.ss_residual or not shown.model.df_residual:
+        yield Paragraph(f"No diagnostic can be run. {tests['outlier'].reason}")
+        return
+    yield from tests_table(
+        shown.label("checks"),
+        "Checks of the residuals",
+        tests,
+        "Findings in bold need attention. Reproducibility, lack of fit, curvature, RESET, outliers and clustered errors "
+        "can lower the verdict; the rest inform. A check that finds nothing is no proof: it may lack the power.",
+    )
+    yield residual_plots(shown)

@@ -1,0 +1,149 @@
+"""What a model is: its equation and range, the reasons for its verdict, its pruning and its picture."""
+
+from collections.abc import Iterator
+
+from adequa.errors import listing
+from adequa.formatting import fixed, number, p_value, share, short, with_unit
+from adequa.report.document import Block, Bullets, Column, Facts, Formula, Paragraph, Table, Text
+from adequa.report.figures.agreement import measured_against_predicted
+from adequa.report.figures.model_pictures import model_pictures
+from adequa.report.sections.common import cap_note, printed_rows, row_cells, row_columns
+from adequa.report.typeset import definitions, equation
+from adequa.report.view import ModelView
+from adequa.report.vocabulary import VERDICTS, described, f_clause
+
+LONGEST_ON_PAGE_ONE = 1900  # characters of an equation
+LONGEST_EQUATION = 12_000
+MOST_COMPONENTS_PRINTED = 6
+
+
+def form(shown: ModelView) -> Iterator[Block]:
+    model, view = shown.model, shown.view
+    yield shown.heading("The model and its verdict", "form")
+    reasons = " The reasons are:" if model.reasons else ""
+    yield Paragraph(
+        f"The model is {described(model.spec)}. It is {VERDICTS[model.verdict]}.{reasons}", "lead-in"
+    )
+    if model.reasons:
+        yield Bullets([reason.text for reason in model.reasons])
+    if model.formula and not model.spec.column:
+        if len(model.formula.printed) <= LONGEST_EQUATION:
+            yield Formula(equation(model, view.response))
+        else:
+            yield Paragraph(f"The equation is too long to print. It is whole in {view.folder}results.json.")
+        if symbols := symbols_in_words(shown):
+            yield Paragraph(f"{symbols}:" if model.formula.helpers else f"{symbols}.", "lead-in")
+        yield from map(Formula, definitions(model))
+    yield Facts([("Valid range", valid_range(shown))])
+    if model.notes:
+        yield Paragraph(" ".join(note.text for note in model.notes))
+    yield from _pruning(shown)
+    yield from _shares(shown)
+    if shown.name != view.results.selection.lead:
+        yield measured_against_predicted(shown)
+    yield from model_pictures(shown)
+
+
+def is_written_on_page_one(shown: ModelView) -> bool:
+    formula = shown.model.formula
+    return bool(formula and not shown.model.spec.column and len(formula.printed) <= LONGEST_ON_PAGE_ONE)
+
+
+def symbols_in_words(shown: ModelView) -> str:
+    spec, sentences = shown.model.spec, []
+    if any(each.role == "level" for each in shown.model.coefficients.values()):
+        sentences.append("A bracket that names a factor's level is 1 at that level and 0 at the others")
+    if spec.vertices:
+        sentences.append(
+            f"Each X is a pseudo component, computed from the amounts of {listing(spec.predictors or [])}"
+        )
+    elif shown.exhibit.shares:
+        sentences.append("Each z is that component's share of the total, not its amount")
+    return ". ".join(sentences)
+
+
+def valid_range(shown: ModelView) -> str:
+    results, formula, shares = shown.view.results, shown.model.formula, shown.exhibit.shares
+    if shares:
+        kind = "Pseudo components" if shown.model.spec.vertices else "Shares"
+        spans = zip(shares.names, shares.fitted.min(1), shares.fitted.max(1), strict=True)
+        ranges = [f"{name} {fixed(low, 3)} to {fixed(high, 3)}" for name, low, high in spans]
+        ranges[0] = f"{kind}: {ranges[0]}"
+    else:
+        names = dict.fromkeys([*(formula.columns if formula else []), *(shown.model.spec.predictors or [])])
+        ranges = [
+            with_unit(
+                f"{name} {short(each.min, 4)} to {short(each.max, 4)}",
+                each.unit if shown.view.titled(name) != name else None,
+            )
+            for name, each in results.predictors.items()
+            if name in names
+        ]
+    return (
+        "; ".join(ranges + [f"{name}: {listing(levels)}" for name, levels in results.factors.items()]) + "."
+    )
+
+
+def _pruning(shown: ModelView) -> Iterator[Block]:
+    pruning, level = shown.model.pruning, shown.view.results.levels.term_alpha
+    if pruning is None:
+        return
+    if not pruning.steps:
+        yield Paragraph("Pruning dropped no term.")
+        return
+    rows: list[list[Text]] = [
+        [str(index + 1), step.term, p_value(step.p, level), share(step.r2), number(step.ser)]
+        for index, step in enumerate(pruning.steps)
+    ]
+    note = (
+        f"Each step drops the least significant term that no other term contains, until all are significant at "
+        f"α = {short(level, 3)}."
+    )
+    if pruning.unpruned_f.p is not None:
+        note += f" Before pruning, {f_clause(pruning.unpruned_f)}."
+    columns = [
+        Column("Step"),
+        Column("Term dropped", False),
+        Column("Its p"),
+        Column("R² after"),
+        Column("SER after"),
+    ]
+    yield Table(shown.label("pruning"), "The steps of pruning", columns, rows, note)
+
+
+def _shares(shown: ModelView) -> Iterator[Block]:
+    shares, dataset, components = (
+        shown.exhibit.shares,
+        shown.view.part.dataset,
+        shown.model.spec.predictors or [],
+    )
+    if shares is None or len(components) > MOST_COMPONENTS_PRINTED:
+        return
+    kind = "pseudo components" if shown.model.spec.vertices else "shares"
+    titles = shares.names if shown.model.spec.vertices else [f"Share of {name}" for name in shares.names]
+    for which, observations, values in (
+        ("fitted", dataset.fitted, shares.fitted),
+        ("control", dataset.control, shares.control),
+    ):
+        if observations is None or values is None:
+            continue
+        rows: list[list[Text]] = [
+            [
+                *row_cells(observations, index),
+                *(short(observations.columns.numbers[name][index], 4) for name in components),
+                *(fixed(value, 3) for value in values[:, index]),
+            ]
+            for index in printed_rows(observations.n)
+        ]
+        yield Table(
+            shown.label(f"{which}-components"),
+            f"Real components and {kind} of the {which} mixes",
+            [*row_columns(observations), *map(Column, [*components, *titles])],
+            rows,
+            cap_note(
+                len(rows),
+                observations.n,
+                "the first",
+                shown.csv("residuals" if which == "fitted" else "control"),
+            ),
+        )

@@ -1,0 +1,118 @@
+"""Which significance level was used, why, and what it costs."""
+
+from collections.abc import Iterator
+
+from adequa.errors import counted
+from adequa.formatting import number, percent, share, short
+from adequa.report.document import Block, Column, Paragraph, Table, Text
+from adequa.report.figures.significance import significance_figure
+from adequa.report.view import ModelView
+from adequa.report.vocabulary import f_clause, verdict_word, yes_no
+from adequa.study.schema import AlphaRule
+
+
+def significance(shown: ModelView) -> Iterator[Block]:
+    model, results = shown.model, shown.view.results
+    found, overall = model.significance, model.tests["overall_f"]
+    yield shown.heading("The significance level", "significance")
+    yield Paragraph(
+        f"The level is α = {short(model.alpha, 3)}, {origin(shown)}. {_rule(shown)}{_other_levels(shown)}"
+    )
+    if found is None or overall.p is None or found.power is None:
+        tracking = " It applies to the test of whether the control mixes rise with their predictions."
+        yield Paragraph(
+            f"There is no F test. {overall.reason}" + tracking * bool(model.control and not model.df_residual)
+        )
+        return
+    r2 = short(found.power_r2, 3)
+    selected = " These figures take no account of pruning." if model.pruning and model.pruning.steps else ""
+    yield Paragraph(
+        f"A model that explains nothing would pass the F test {percent(model.alpha)} of the time (a type I error). "
+        f"One whose true R² is {r2} would fail it {percent(found.beta)} of the time (a type II error), so the power is "
+        f"{percent(found.power)}. A power of 80% at that R² takes {counted(found.n_for_power or 0, 'observation')}; "
+        f"the {results.n:,} here give it from a true R² of {share(found.detectable_r2, 3)} upwards."
+    )
+    noise = (
+        f"pure noise would reach this model's R² of {share(model.r2, 3)}"
+        if model.spec.intercept
+        else "pure noise would reach this F"
+    )
+    limit = f", and would pass the checklist's {short(shown.view.part.study.criteria.r2)} {percent(found.noise_passes_r2)} of the time"
+    yield Paragraph(
+        f"Here {f_clause(overall)}, against a critical {number(overall.critical)}: the model is "
+        f"{'' if overall.reject else 'not '}significant. With n = {results.n:,} and k = {model.df_model}, {noise} "
+        f"{percent(overall.p)} of the time{limit * model.spec.intercept}. The confidence reached, 1 − p, is "
+        f"{percent(found.confidence_reached)}. It is read off after the fact, and is no level that was chosen.{selected}"
+    )
+    rows: dict[float, list[Text]] = {
+        float(level): [
+            level,
+            number(rung.critical),
+            yes_no(rung.reject),
+            percent(rung.beta),
+            verdict_word(rung.verdict),
+        ]
+        for level, rung in found.ladder.items()
+    }
+    alpha = model.alpha or 0.0
+    rows[alpha] = [
+        short(alpha, 3),
+        number(overall.critical),
+        yes_no(overall.reject),
+        percent(found.beta),
+        verdict_word(model.verdict),
+    ]
+    levels = sorted(rows, reverse=True)
+    yield Table(
+        shown.label("ladder"),
+        "The verdict along the ladder of significance levels",
+        [
+            *map(Column, ("α", "Critical F", "F significant", f"Type II error at R² = {r2}")),
+            Column("Verdict", False),
+        ],
+        [rows[level] for level in levels],
+        "Only the level in bold decides. At the others the same equation is judged, without pruning it again.",
+        frozenset([levels.index(alpha)]),
+    )
+    yield significance_figure(shown)
+
+
+def origin(shown: ModelView) -> str:
+    rule = shown.view.part.study.alpha
+    if not isinstance(rule, AlphaRule):
+        return (
+            "declared in the study"
+            if "alpha" in shown.view.declared
+            else "the customary level, used by default"
+        )
+    if not _rule_applies(shown):
+        return "the customary level, since the study's rule needs an F test"
+    return f"derived by the study's rule to {rule.rule} the two kinds of error"
+
+
+def _rule_applies(shown: ModelView) -> bool:
+    model = shown.model
+    before = model.pruning.unpruned_f if model.pruning else model.tests["overall_f"]
+    return before.p is not None or model.alpha != 0.05
+
+
+def _rule(shown: ModelView) -> str:
+    rule = shown.view.part.study.alpha
+    if not isinstance(rule, AlphaRule) or not _rule_applies(shown):
+        return ""
+    aim = "minimises Cα + Pβ" if rule.rule == "minimise" else "solves Cα = Pβ"
+    at_limit = " It stopped at one of these limits." if shown.model.alpha in (rule.min, rule.max) else ""
+    return (
+        f"The rule {aim}, where β is the chance of missing a true R² of {short(rule.r2, 3)}, C = "
+        f"{short(rule.cost_ratio)} is the cost of a false pass over that of a miss, and P = {short(rule.prior_odds)} is "
+        f"the prior odds of a real effect. It is kept between {short(rule.min)} and {short(rule.max)}.{at_limit} "
+    )
+
+
+def _other_levels(shown: ModelView) -> str:
+    levels = shown.view.results.levels
+    return (
+        f"It applies to the overall F test. Single terms are tested at {short(levels.term_alpha, 3)}. Checks that a "
+        f"model passes by not rejecting use {short(levels.diagnostic_alpha, 3)} (0.01 for curvature, RESET and "
+        "outliers), so that a stricter α cannot make them easier."
+    )

@@ -1,0 +1,246 @@
+"""Page 1: all that a reader needs who reads no further."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from adequa.errors import counted, listing
+from adequa.formatting import BLANK, beside_limit, number, p_clause, percent, share, short
+from adequa.records.results import Model
+from adequa.report.document import (
+    Banner,
+    Beside,
+    Block,
+    Bullets,
+    Column,
+    Facts,
+    Formula,
+    Strong,
+    Table,
+    Text,
+)
+from adequa.report.figures.agreement import measured_against_predicted
+from adequa.report.sections.form import (
+    LONGEST_ON_PAGE_ONE,
+    is_written_on_page_one,
+    symbols_in_words,
+    valid_range,
+)
+from adequa.report.sections.significance import origin
+from adequa.report.typeset import equation
+from adequa.report.view import ModelView, View
+from adequa.report.vocabulary import VERDICTS, described, verdict_word, yes_no
+
+TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "decision": "limited"}
+MOST_REASONS = 4
+MOST_REASON_CHARACTERS = 520
+
+
+def summary(view: View) -> Iterator[Block]:
+    results = view.results
+    if results.selection.lead is None:
+        yield Banner(
+            "bad", "No model could be fitted", "None of the candidates can be estimated from these data."
+        )
+        yield Bullets(
+            [(Strong(f"{name}: "), model.reasons[0].text) for name, model in results.models.items()]
+        )
+        return
+    lead = view.model(results.selection.lead)
+    yield _banner(lead)
+    if points := [*_reasons(lead), *_cautions(lead)]:
+        yield Bullets(points)
+    if is_written_on_page_one(lead):
+        yield Formula(equation(lead.model, view.response))
+    yield Facts(list(_facts(lead)))
+    yield Beside(_checklist(lead), measured_against_predicted(lead))
+
+
+def overview(views: dict[str, View]) -> Iterator[Block]:
+    """Opens a report of several responses."""
+    rows: list[list[Text]] = []
+    forecasts = 0
+    for name, view in views.items():
+        results = view.results
+        chosen = results.models.get(results.recommended or "")
+        forecasts += bool(chosen and chosen.verdict == "forecast")
+        figures = [BLANK] * 4
+        if chosen:
+            error = typical_error(chosen)[0]
+            figures = [
+                verdict_word(chosen.verdict),
+                share(chosen.r2, 3),
+                short(chosen.alpha, 3),
+                view.amount(error),
+            ]
+        rows.append(
+            [
+                name,
+                f"{results.n:,}",
+                results.recommended or "none qualifies",
+                *figures,
+                (view.ref("response"),),
+            ]
+        )
+    yield Banner(
+        "good" if forecasts == len(views) else "limited" if forecasts else "bad",
+        f"{forecasts} of {counted(len(views), 'response')} can be forecast",
+        "Each response is analysed on its own. Only the verdict “forecast” means that a model is fit for forecasts; "
+        "“decision” marks the best available one, which is not.",
+    )
+    titles = ["Response", "n", "Recommended model", "Verdict", "R²", "α", "Typical error", "Details"]
+    columns = [Column(title, numeric=title in ("n", "R²", "α", "Typical error")) for title in titles]
+    yield Table("overview", "The recommended model for each response", columns, rows)
+
+
+def typical_error(model: Model) -> tuple[float | None, str]:
+    if model.cv_rmse is not None:
+        return model.cv_rmse, "root mean square error on observations left out of the fit"
+    if model.control and model.control.rmse is not None:
+        return (
+            model.control.rmse,
+            f"root mean square error on {counted(model.control.n, 'control observation')}",
+        )
+    return model.ser_response, "the SER within the fit; on new mixes it is likely to be larger"
+
+
+def _banner(lead: ModelView) -> Banner:
+    name, model, results = lead.name, lead.model, lead.view.results
+    subject = f"{name} ({described(model.spec)})"
+    meaning = {
+        "forecast": "is fit for forecasts within the range of the data"
+        + (
+            ". It passed F, the term tests and the checklist, and no deciding check found a fault."
+            if not model.reasons
+            else "."
+        ),
+        "decision": ("is the best available, and" if name == results.recommended else "is")
+        + " not fit for forecasts. It may guide decisions, such as which way a predictor acts.",
+        "inadequate": "is inadequate: use it neither for forecasts nor for decisions.",
+        "untestable": "is untestable: these data can neither support nor refute it.",
+    }[model.verdict]
+    tone = TONES.get(model.verdict, "bad")
+    if name == results.recommended:
+        return Banner(tone, f"Recommended model: {name}", f"This model, {described(model.spec)}, {meaning}")
+    if results.recommended:
+        other = results.models[results.recommended]
+        return Banner(
+            tone,
+            f"Primary model: {name}",
+            f"The model declared beforehand, {described(model.spec)}, {meaning} The recommended model is "
+            f"{results.recommended}, which is {VERDICTS[other.verdict]}.",
+        )
+    if model.verdict in ("forecast", "decision"):
+        meaning = f"is significant on its own, but not once the {results.selection.models_tried} models tried are allowed for."
+    role = "primary model" if name == lead.view.part.study.primary else "best failure"
+    return Banner("bad", "No model qualifies", f"The {role}, {subject}, {meaning}")
+
+
+def _reasons(lead: ModelView) -> Iterator[Text]:
+    reasons, length = lead.model.reasons, 0
+    for index, reason in enumerate(reasons):
+        length += len(reason.text)
+        if index and (index >= MOST_REASONS or length > MOST_REASON_CHARACTERS) and index < len(reasons) - 1:
+            yield f"{len(reasons) - index} further reasons are in ", lead.ref("form"), "."
+            return
+        yield reason.text
+
+
+def _cautions(lead: ModelView) -> Iterator[Text]:
+    model, view = lead.model, lead.view
+    results, primary = view.results, view.part.study.primary
+    if primary and primary != lead.name:
+        yield (
+            Strong(f"The primary model, {primary}, cannot be estimated. "),
+            results.models[primary].reasons[0].text,
+        )
+    if model.alpha and model.alpha > 0.05:
+        yield (
+            Strong(f"α = {short(model.alpha, 3)} is more lenient than the usual 0.05: "),
+            f"a model that explains nothing passes the F test {percent(model.alpha)} of the time.",
+        )
+    if view.part.study.exclude:
+        restored = model.verdict_with_excluded
+        outcome = "stays the same" if restored == model.verdict else f"becomes “{verdict_word(restored)}”"
+        yield (
+            "Rows were excluded (",
+            view.ref("data"),
+            ")" + (f". With them put back, the verdict {outcome}." if restored else "."),
+        )
+    if strays := results.replicates.strays:
+        yield (
+            f"{'A specimen strays from its' if len(strays) == 1 else 'Some specimens stray from their'} batch (",
+            view.ref("data"),
+            ").",
+        )
+    yield from (note.text for note in model.notes if note.code in ("total", "mixture"))
+    if any(check.agrees is False for check in model.claims.values()):
+        yield Strong("Printed figures: "), model.claims_findings[0]
+    if results.recommended is None and results.selection.advice:
+        yield Strong("Next: "), results.selection.advice[0]
+
+
+def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
+    model, view = lead.model, lead.view
+    if model.spec.column:
+        yield "Predictions", f"The column {model.spec.column}, computed elsewhere."
+    elif not is_written_on_page_one(lead):
+        yield (
+            "Equation",
+            (f"Its {len(model.terms)} terms are too many for this page: see ", lead.ref("form"), "."),
+        )
+    elif symbols := symbols_in_words(lead):
+        yield "Symbols", (symbols, " (", lead.ref("form"), ").")
+    ranges = valid_range(lead)
+    yield "Valid range", ranges if len(ranges) < LONGEST_ON_PAGE_ONE / 3 else ("See ", lead.ref("form"), ".")
+    error, kind = typical_error(model)
+    if error is not None:
+        control = model.control
+        also = (
+            f"; {view.amount(control.rmse)} on the control mixes"
+            if control and control.rmse and model.cv_rmse
+            else ""
+        )
+        yield "Typical error", (Strong(f"±{view.amount(error)}"), f" ({kind}){also}.")
+    overall = model.tests["overall_f"]
+    outcome = "" if overall.p is None else f" The F test gives {p_clause(overall.p, model.alpha)}."
+    yield "Significance level", (Strong(f"α = {short(model.alpha, 3)}"), f", {origin(lead)}.{outcome}")
+
+
+def _checklist(lead: ModelView) -> Table:
+    model, view = lead.model, lead.view
+    criteria, limit, overall = (
+        view.part.study.criteria,
+        view.results.levels.ser_limit,
+        model.tests["overall_f"],
+    )
+    gap = None if model.r2 is None or model.r2_adjusted is None else model.r2 - model.r2_adjusted
+    ser = model.ser_response
+    rows: list[list[Text]] = [
+        ["R²", share(model.r2), f"> {short(criteria.r2)}", yes_no(model.checklist.r2)],
+        ["R² − adjusted R²", share(gap), f"≤ {short(criteria.r2_gap)}", yes_no(model.checklist.r2_gap)],
+        [
+            "SER",
+            beside_limit(ser, limit, 4) if ser is not None and limit else number(ser),
+            f"≤ {short(limit, 4)}" if limit else BLANK,
+            yes_no(model.checklist.ser),
+        ],
+        [
+            "F",
+            number(overall.statistic),
+            f"> {number(overall.critical)}" if overall.critical else BLANK,
+            yes_no(model.checklist.f),
+        ],
+    ]
+    ours = {
+        "criteria.r2_gap": "the gap",
+        "criteria.ser": "the SER (10% of the mean response)" if limit else "",
+    }
+    defaults = [text for key, text in ours.items() if text and key not in view.declared]
+    note = (
+        f"The chapter sets no limit for {listing(defaults)}: adequa's default is used. " if defaults else ""
+    )
+    if overall.statistic is None:
+        note += "A dash marks what this fit cannot measure."
+    columns = [Column("Measure", numeric=False), Column("Value"), Column("Needed"), Column("Met")]
+    failed = frozenset(index for index, row in enumerate(rows) if row[-1] == "no")
+    return Table(lead.label("checklist"), "The chapter's checklist", columns, rows, note.strip(), failed)

@@ -1,0 +1,113 @@
+"""Turns a model's expressions and the study's numbers into formulas."""
+
+import re
+
+from adequa.formatting import number, short
+from adequa.records.results import Model
+from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts, maths
+from adequa.study.expressions import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
+
+SIGNS = {"-": "−", "*": "×", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
+LEFT_SIDES = {None: "#0", "log": "ln(#0)", "sqrt": r"\sqrt{#0}", "inverse": r"\frac{1}{#0}"}
+LONGEST_FRACTION = 60  # characters above or below the line; a fraction cannot break
+
+
+def word(text: str) -> Atom:
+    return Atom("word", text)
+
+
+def figure(value: float | None, digits: int = 6) -> Maths:
+    """A number, bracketed if it is negative."""
+    written = as_maths(number(value, digits))
+    return Brackets(written) if value is not None and value < 0 else written
+
+
+def as_maths(written: str) -> Maths:
+    """A number that `adequa.formatting` wrote."""
+    mantissa, _, power = written.partition("×10")
+    if not power:
+        return Atom("number", written)
+    ten = Scripts(Atom("number", "10"), sup=Atom("number", power.translate(PLAIN_DIGITS)))
+    return Row((Atom("number", mantissa), Atom("sign", "×"), ten))
+
+
+def equation(model: Model, response: str, printed: str | None = None) -> Row:
+    assert model.formula
+    right = _Setter(model, digits=17).set(parse(printed or model.formula.printed))
+    return Row((*maths(LEFT_SIDES[model.spec.transform] + " =", word(response)).items, *right))
+
+
+def definitions(model: Model) -> list[Row]:
+    """One formula for each symbol that the equation brings in."""
+    setter = _Setter(model, digits=8)
+    helpers = model.formula.helpers if model.formula else {}
+    return [
+        Row((setter.name(name), Atom("relation", "="), *setter.set(parse(text))))
+        for name, text in helpers.items()
+    ]
+
+
+class _Setter:
+    def __init__(self, model: Model, digits: int) -> None:
+        self.helpers = model.formula.helpers if model.formula else {}
+        self.digits = digits
+
+    def name(self, name: str) -> Maths:
+        if name in self.helpers and (parts := re.fullmatch(r"(.)\1*_?(.+)", name)):
+            return Scripts(Atom("variable", parts[1]), sub=word(name.partition("_")[2] or parts[2]))
+        if re.search(r"[+−×*^]| [-/] ", name):
+            return Brackets(word(name))
+        return Atom("variable", name) if len(name) == 1 and name.isalpha() else word(name)
+
+    def set(self, node: Node, floor: int = 0) -> list[Maths]:
+        if isinstance(node, Name):
+            return [self.name(node.name)]
+        if not isinstance(node, Apply):
+            shortest = len(re.sub(r"e.*|\D", "", repr(node)).strip("0")) or 1
+            return [as_maths(short(float(node), min(shortest, self.digits)))]
+        if comparison := text_comparison(node):
+            return [
+                Brackets(
+                    Row((word(comparison[0]), Atom("relation", SIGNS[node.operation]), word(comparison[1])))
+                )
+            ]
+        items, binding = self._unary(node) if len(node.operands) == 1 else self._binary(node)
+        return [Brackets(Row(tuple(items)))] if binding < floor else items
+
+    def _row(self, node: Node, floor: int = 0) -> Row:
+        return Row(tuple(self.set(node, floor)))
+
+    def _unary(self, node: Apply) -> tuple[list[Maths], int]:
+        operation, (operand,) = node.operation, node.operands
+        if operation == "sqrt":
+            return [Root(self._row(operand))], 7
+        if operation not in PREFIX_BINDING:
+            return [word("ln" if operation == "log" else operation), Brackets(self._row(operand))], 7
+        sign = word("not ") if operation == "not" else Atom("sign", SIGNS.get(operation, operation))
+        return [sign, *self.set(operand, PREFIX_BINDING[operation])], 3 if operation == "not" else 6
+
+    def _binary(self, node: Apply) -> tuple[list[Maths], int]:
+        operation, (left, right), binding = node.operation, node.operands, BINDING[node.operation]
+        if operation == "^":
+            compound = isinstance(left, Name) and not left.name.isidentifier()
+            base = Brackets(word(left.name)) if isinstance(left, Name) and compound else self._row(left, 9)
+            return [Scripts(base, sup=self._row(right))], binding
+        if operation == "/" and max(_length(left), _length(right)) <= LONGEST_FRACTION:
+            return [Fraction(self._row(left), self._row(right))], 7
+        # A long sum is a deep tree: walk down its left side without recursion.
+        tail: list[Maths] = []
+        while isinstance(node, Apply) and len(node.operands) == 2 and node.operation in "+-" and binding == 5:
+            tail[:0] = [Atom("operator", SIGNS.get(node.operation, "+")), *self.set(node.operands[1], 6)]
+            left = node = node.operands[0]  # type: ignore[assignment]
+        if not tail:
+            sign = Atom("relation" if binding <= 4 else "operator", SIGNS.get(operation, operation))
+            is_product = operation == "*" and isinstance(right, Apply) and right.operation == "*"
+            tail = [sign, *self.set(right, binding + (not is_product))]
+        return [*self.set(left, binding), *tail], binding
+
+
+def _length(node: Node) -> int:
+    if isinstance(node, Apply):
+        return 2 + sum(map(_length, node.operands))
+    return len(node.name if isinstance(node, Name) else str(node))

@@ -1,0 +1,73 @@
+"""The words that the report uses for verdicts, families and tests."""
+
+from adequa.formatting import BLANK, number, p_clause
+from adequa.records.results import Test
+from adequa.study.schema import ModelSpec
+
+VERDICTS = {
+    "forecast": "fit for forecasts",
+    "decision": "not fit for forecasts",
+    "inadequate": "inadequate",
+    "untestable": "untestable",
+    "not_estimable": "not estimable",
+}
+FAMILIES = {
+    "linear": "a linear model",
+    "interactions": "a linear model with two-factor interactions",
+    "quadratic": "a quadratic response surface",
+    "polynomial": "a polynomial of degree {degree}",
+    "terms": "a sum of listed terms",
+    "predictions": "a set of predictions made elsewhere with {k} predictors",
+    "scheffe": "Scheffé's {order} mixture polynomial",
+    "osadebe": "Osadebe's mixture model",
+    "abrams": "Abrams' law",
+    "bolomey": "Bolomey's law",
+    "feret": "Féret's law",
+    "aci209": "the ACI 209 strength-gain curve",
+    "fib": "the fib strength-gain curve",
+    "nonlinear": "a curve that the study defines",
+}
+TESTS = {
+    "reproducibility": "Reproducibility",
+    "lack_of_fit": "Lack of fit",
+    "curvature": "Curvature",
+    "reset": "RESET",
+    "outlier": "Outlier",
+    "leverage": "Leverage",
+    "cook": "Cook's distance",
+    "shapiro_wilk": "Normality (Shapiro–Wilk)",
+    "breusch_pagan": "Constant variance (Breusch–Pagan)",
+    "durbin_watson": "Durbin–Watson",
+    "robust_errors": "Robust errors",
+    "joint_f": "Joint F",
+    "equivalence": "Equivalence",
+    "tracking": "Tracking",
+    "paired_t": "Paired t (customary)",
+    "variance_ratio": "Fisher's variance ratio (customary)",
+}
+
+
+def verdict_word(verdict: str | None) -> str:
+    return verdict.replace("_", " ") if verdict else BLANK
+
+
+def described(spec: ModelSpec) -> str:
+    order = (spec.order or "").replace("_", " ")
+    return "".join(
+        [
+            FAMILIES[spec.family].format(degree=spec.degree, k=spec.k, order=order),
+            " in pseudo components" if spec.vertices else "",
+            "" if spec.intercept else " without an intercept",
+            f" for the {spec.transform} of the response" if spec.transform else "",
+            ", pruned" if spec.prune else "",
+        ]
+    )
+
+
+def yes_no(answer: bool | None) -> str:
+    return BLANK if answer is None else "yes" if answer else "no"
+
+
+def f_clause(test: Test) -> str:
+    """'F(3, 26) = 41.2, p < 0.001'."""
+    return f"F({test.df[0]}, {test.df[1]}) = {number(test.statistic, 3)}, {p_clause(test.p, test.level)}"
