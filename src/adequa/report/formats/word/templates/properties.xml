@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
+<cp:coreProperties xmlns:cp="http://schemas.openxmlformats.org/package/2006/metadata/core-properties"
+  xmlns:dc="http://purl.org/dc/elements/1.1/">
+  <dc:title>{{ document.title | printable }}</dc:title>
+  <dc:subject>{{ document.subtitle | printable }}</dc:subject>
+  <dc:creator>{{ (document.style.author or "") | printable }}</dc:creator>
+  <dc:identifier>{{ document.fingerprint }}</dc:identifier>
+</cp:coreProperties>
