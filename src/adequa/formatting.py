@@ -47,6 +47,11 @@ def percent(fraction: float | None, digits: int = 3) -> str:
     return "> 99.9%" if fraction > 0.999 else f"{short(100 * fraction, digits)}%"
 
 
+def chance(fraction: float | None) -> str:
+    """`percent` for a sentence."""
+    return percent(fraction).replace("<", "less than").replace(">", "more than")
+
+
 def p_value(p: float | None, level: float | None = None) -> str:
     """Three decimals, or more where three would hide which side of `level` it lies on."""
     if p is None or math.isnan(p):

@@ -53,13 +53,14 @@ def verdict_word(verdict: str | None) -> str:
 
 def described(spec: ModelSpec) -> str:
     order = (spec.order or "").replace("_", " ")
+    family = FAMILIES[spec.family].format(degree=spec.degree, k=spec.k, order=order)
     return "".join(
         [
-            FAMILIES[spec.family].format(degree=spec.degree, k=spec.k, order=order),
+            family.replace("a ", "a pruned ", 1) if spec.prune and family.startswith("a ") else family,
             " in pseudo components" if spec.vertices else "",
             "" if spec.intercept else " without an intercept",
             f" for the {spec.transform} of the response" if spec.transform else "",
-            ", pruned" if spec.prune else "",
+            " after pruning" if spec.prune and not family.startswith("a ") else "",
         ]
     )
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 
-def measured_against_predicted(shown: ModelView) -> Figure:
+def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (110, 90)) -> Figure:
     view, rows, table = shown.view, shown.exhibit.rows, shown.exhibit.control
     control = view.part.dataset.control
 
@@ -36,14 +36,16 @@ def measured_against_predicted(shown: ModelView) -> Figure:
         span = min(limits), max(limits)
         axes.plot(span, span, color=GREY, lw=0.7)
         axes.set(xlim=span, ylim=span)
-        name_axes(axes, f"Predicted {view.response}", f"Measured {view.response}", (64, 54))
+        name_axes(
+            axes, f"Predicted {view.response}", f"Measured {view.response}", (size[0] - 16, size[1] - 14)
+        )
 
     ringed = " Ringed points are outliers or steer the fit." if rows.flagged.any() else ""
     return Figure(
         shown.label("agreement"),
-        f"Measured against predicted; they agree on the line.{ringed}",
+        f"Measured against predicted. The line marks perfect agreement.{ringed}",
         f"Scatter plot of measured against predicted {view.response} for the model {shown.name}",
-        (80, 68),
+        size,
         draw,
     )
 

@@ -59,7 +59,7 @@ def _maths(node: Maths) -> str:
         case Atom("variable", text):
             return f"<i>{_literal(text)}</i>"
         case Atom("operator", "×"):
-            return "\u202f×\u202f"  # a product stays on one line
+            return f"{NO_BREAK_SPACE}×{NO_BREAK_SPACE}"  # a product stays on one line
         case Atom("operator" | "relation", text):
             return f" {_literal(text)}{NO_BREAK_SPACE}"
         case Atom(_, text):

@@ -46,9 +46,9 @@ def methods_paragraph(view: View) -> str:
         else ""
     )
     sentences = {
-        f"{counted(len(models), 'candidate model')} for {view.response} {'was' if len(models) == 1 else 'were'} {fitted} "
+        f"In all, {counted(len(models), 'candidate model')} for {view.response} {'was' if len(models) == 1 else 'were'} {fitted} "
         f"{results.n:,} {what}, using adequa {__version__}.": True,
-        f"{counted(sum(len(group.rows) for group in excluded), 'row')} of the table had been excluded "
+        f"This was after excluding {counted(sum(len(group.rows) for group in excluded), 'row')} of the table "
         f"({listing([group.reason.removeprefix('excluded: ') for group in excluded])}).": bool(excluded),
         "Mixtures were modelled by canonical polynomials (Scheffé 1958).": any(
             m.spec.family in ("scheffe", "osadebe") for m in models

@@ -12,7 +12,7 @@ from adequa.report.vocabulary import f_clause
 
 MOST_COEFFICIENTS_PRINTED = 120
 CLASSES = {
-    "forecast": "F and every term that must be are significant, so the lecture allows decisions and forecasts.",
+    "forecast": "F is significant and so is every term that must be, so the lecture allows decisions and forecasts.",
     "decision": "F is significant, but not every term is shown to be, so the lecture allows some decisions and no forecasts.",
     "inadequate": "F, or else every single term, is not significant, so the lecture allows neither decisions nor forecasts.",
     "untestable": "There is no F test, so the lecture's classes do not apply.",

@@ -36,7 +36,12 @@ def _residuals(shown: ModelView) -> Table:
     indices = printed_rows(observations.n, table.flagged, table.residuals)
     # Enough decimals to show the residuals, however small they are beside the values.
     spread = np.abs(table.residuals).max() or np.abs(table.deviations).max()
-    value = aligned(table.measured, min(max(4, 3 + int(np.log10(np.abs(table.measured).max() / spread))), 10))
+    value = aligned(
+        table.measured,
+        min(
+            max(4, 3 + int(np.floor(np.log10(np.abs(table.measured).max())) - np.floor(np.log10(spread)))), 10
+        ),
+    )
     squared_residual, squared_deviation = (
         aligned(table.residuals[indices] ** 2),
         aligned(table.deviations[indices] ** 2),

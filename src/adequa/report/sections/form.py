@@ -12,8 +12,7 @@ from adequa.report.typeset import definitions, equation
 from adequa.report.view import ModelView
 from adequa.report.vocabulary import VERDICTS, described, f_clause
 
-LONGEST_ON_PAGE_ONE = 1900  # characters of an equation
-LONGEST_EQUATION = 12_000
+LONGEST_EQUATION = 12_000  # characters
 MOST_COMPONENTS_PRINTED = 6
 
 
@@ -44,11 +43,6 @@ def form(shown: ModelView) -> Iterator[Block]:
     yield from model_pictures(shown)
 
 
-def is_written_on_page_one(shown: ModelView) -> bool:
-    formula = shown.model.formula
-    return bool(formula and not shown.model.spec.column and len(formula.printed) <= LONGEST_ON_PAGE_ONE)
-
-
 def symbols_in_words(shown: ModelView) -> str:
     spec, sentences = shown.model.spec, []
     if any(each.role == "level" for each in shown.model.coefficients.values()):
@@ -67,13 +61,13 @@ def valid_range(shown: ModelView) -> str:
     if shares:
         kind = "Pseudo components" if shown.model.spec.vertices else "Shares"
         spans = zip(shares.names, shares.fitted.min(1), shares.fitted.max(1), strict=True)
-        ranges = [f"{name} {fixed(low, 3)} to {fixed(high, 3)}" for name, low, high in spans]
+        ranges = [f"{name} from {fixed(low, 3)} to {fixed(high, 3)}" for name, low, high in spans]
         ranges[0] = f"{kind}: {ranges[0]}"
     else:
         names = dict.fromkeys([*(formula.columns if formula else []), *(shown.model.spec.predictors or [])])
         ranges = [
             with_unit(
-                f"{name} {short(each.min, 4)} to {short(each.max, 4)}",
+                f"{name} from {short(each.min, 4)} to {short(each.max, 4)}",
                 each.unit if shown.view.titled(name) != name else None,
             )
             for name, each in results.predictors.items()

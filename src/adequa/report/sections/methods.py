@@ -39,4 +39,5 @@ def methods(views: list[View]) -> Iterator[Block]:
             "The lecture's k counts the intercept; here, as in the chapter, it does not.",
         ]
     )
+    yield Paragraph((Strong("References"),), "lead-in")
     yield References(cited_in(" ".join(["Ibearugbulem n.d.", *map(methods_paragraph, views)])))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adequa.errors import counted
-from adequa.formatting import number, percent, share, short
+from adequa.formatting import chance, number, percent, share, short
 from adequa.report.document import Block, Column, Paragraph, Table, Text
 from adequa.report.figures.significance import significance_figure
 from adequa.report.view import ModelView
@@ -27,22 +27,22 @@ def significance(shown: ModelView) -> Iterator[Block]:
     r2 = short(found.power_r2, 3)
     selected = " These figures take no account of pruning." if model.pruning and model.pruning.steps else ""
     yield Paragraph(
-        f"A model that explains nothing would pass the F test {percent(model.alpha)} of the time (a type I error). "
-        f"One whose true R² is {r2} would fail it {percent(found.beta)} of the time (a type II error), so the power is "
-        f"{percent(found.power)}. A power of 80% at that R² takes {counted(found.n_for_power or 0, 'observation')}; "
+        f"A model that explains nothing would pass the F test {chance(model.alpha)} of the time (a type I error). "
+        f"One whose true R² is {r2} would fail it {chance(found.beta)} of the time (a type II error), so the power is "
+        f"{chance(found.power)}. A power of 80% at that R² takes {counted(found.n_for_power or 0, 'observation')}; "
         f"the {results.n:,} here give it from a true R² of {share(found.detectable_r2, 3)} upwards."
     )
     noise = (
-        f"pure noise would reach this model's R² of {share(model.r2, 3)}"
+        f"pure noise would reach this model's R² ({share(model.r2, 3)})"
         if model.spec.intercept
         else "pure noise would reach this F"
     )
-    limit = f", and would pass the checklist's {short(shown.view.part.study.criteria.r2)} {percent(found.noise_passes_r2)} of the time"
+    limit = f", and would pass the checklist's limit ({short(shown.view.part.study.criteria.r2)}) {chance(found.noise_passes_r2)} of the time"
     yield Paragraph(
         f"Here {f_clause(overall)}, against a critical {number(overall.critical)}: the model is "
         f"{'' if overall.reject else 'not '}significant. With n = {results.n:,} and k = {model.df_model}, {noise} "
-        f"{percent(overall.p)} of the time{limit * model.spec.intercept}. The confidence reached, 1 − p, is "
-        f"{percent(found.confidence_reached)}. It is read off after the fact, and is no level that was chosen.{selected}"
+        f"{chance(overall.p)} of the time{limit * model.spec.intercept}. The confidence reached, 1 − p, is "
+        f"{chance(found.confidence_reached)}. It is read off after the fact, and is no level that was chosen.{selected}"
     )
     rows: dict[float, list[Text]] = {
         float(level): [

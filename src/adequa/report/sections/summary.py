@@ -17,11 +17,10 @@ from adequa.report.document import (
     Strong,
     Table,
     Text,
+    spans,
 )
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.form import (
-    LONGEST_ON_PAGE_ONE,
-    is_written_on_page_one,
     symbols_in_words,
     valid_range,
 )
@@ -31,6 +30,8 @@ from adequa.report.view import ModelView, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word, yes_no
 
 TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "decision": "limited"}
+CHARACTERS_A_LINE, EQUATION_CHARACTERS_A_LINE = 90, 110
+LINES_ABOVE_LARGE_PLOT, LINES_ABOVE_SMALL_PLOT = 14, 31
 MOST_REASONS = 4
 MOST_REASON_CHARACTERS = 520
 
@@ -46,13 +47,32 @@ def summary(view: View) -> Iterator[Block]:
         )
         return
     lead = view.model(results.selection.lead)
-    yield _banner(lead)
-    if points := [*_reasons(lead), *_cautions(lead)]:
+    banner, points, facts = _banner(lead), [*_reasons(lead), *_cautions(lead)], list(_facts(lead))
+    texts = [view.part.study.title or "", view.response, banner.text, *points, *(text for _, text in facts)]
+    lines = sum(map(_lines, texts))
+    printed = lead.model.formula.printed if lead.model.formula and not lead.model.spec.column else ""
+    fits = lines + len(printed) / EQUATION_CHARACTERS_A_LINE <= LINES_ABOVE_SMALL_PLOT
+    if printed and not fits:
+        too_long = f"Its {len(lead.model.terms)} terms are too long for this page: see "
+        facts.insert(0, ("Equation", (too_long, lead.ref("form"), ".")))
+    yield banner
+    if points:
         yield Bullets(points)
-    if is_written_on_page_one(lead):
+    if printed and fits:
         yield Formula(equation(lead.model, view.response))
-    yield Facts(list(_facts(lead)))
-    yield Beside(_checklist(lead), measured_against_predicted(lead))
+    yield Facts(facts)
+    if lines + _lines(printed) <= LINES_ABOVE_LARGE_PLOT:
+        yield from (_checklist(lead), measured_against_predicted(lead))
+    else:
+        yield Beside(_checklist(lead), measured_against_predicted(lead, (80, 66)))
+
+
+def _lines(text: Text) -> int:
+    """Roughly: this only chooses a layout that keeps the answer on one page."""
+    characters = sum(
+        len(span if isinstance(span, str) else getattr(span, "text", "Section 3.1")) for span in spans(text)
+    )
+    return 1 + characters // CHARACTERS_A_LINE
 
 
 def overview(views: dict[str, View]) -> Iterator[Block]:
@@ -183,15 +203,11 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
     model, view = lead.model, lead.view
     if model.spec.column:
         yield "Predictions", f"The column {model.spec.column}, computed elsewhere."
-    elif not is_written_on_page_one(lead):
-        yield (
-            "Equation",
-            (f"Its {len(model.terms)} terms are too many for this page: see ", lead.ref("form"), "."),
-        )
+
     elif symbols := symbols_in_words(lead):
         yield "Symbols", (symbols, " (", lead.ref("form"), ").")
     ranges = valid_range(lead)
-    yield "Valid range", ranges if len(ranges) < LONGEST_ON_PAGE_ONE / 3 else ("See ", lead.ref("form"), ".")
+    yield "Valid range", ranges if len(ranges) < 4 * CHARACTERS_A_LINE else ("See ", lead.ref("form"), ".")
     error, kind = typical_error(model)
     if error is not None:
         control = model.control
