@@ -4,8 +4,9 @@ import datetime
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
-from numbers import Number
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ class Cells:
     @classmethod
     def of_values(cls, values: Sequence[Any]) -> "Cells":
         kinds = set(map(type, values))
-        numeric = {kind for kind in kinds if issubclass(kind, Number) and kind not in (bool, complex)}
+        numeric = {kind for kind in kinds if issubclass(kind, Real | Decimal)} - {bool}
         if kinds == numeric:
             return cls(len(values), None, np.array(values, np.float64))
         texts = cls.of_texts(["" if type(value) in numeric else _as_text(value) for value in values]).texts
@@ -91,7 +92,7 @@ class Cells:
 
 
 def _is_digit(codes: NDArray[np.uint32]) -> Mask:
-    return (codes >= ord("0")) & (codes <= ord("9"))
+    return ((codes >= ord("0")) & (codes <= ord("9"))) | ((codes >= ord("０")) & (codes <= ord("９")))
 
 
 def _as_text(value: object) -> str:

@@ -40,6 +40,12 @@ def decimal_mark(table: Table, used: list[int], labels: list[int]) -> str | None
     )
 
 
+def ratio_mark(table: Table, column: int, otherwise: str) -> str:
+    """A ratio is typed as text, so its mark need not be that of the numbers beside it."""
+    votes = _votes(table, [column], slice(None))
+    return max((otherwise, OTHER_MARK[otherwise]), key=lambda mark: votes[mark])
+
+
 def _votes(table: Table, columns: Iterable[int], rows: slice) -> Counter[str]:
     return Counter(_vote(text) for _, _, text in _marked(table, columns, rows))
 

@@ -8,9 +8,8 @@ from adequa.errors import InputError
 from adequa.ingest.cells import Cells
 from adequa.ingest.grid import Grid
 from adequa.ingest.header import Header, Heading
-from adequa.ingest.rows import summaries_left_out
+from adequa.ingest.rows import Sorter
 from adequa.ingest.table import Table
-from adequa.records.table import LeftOut
 
 SOURCE = "the data frame"
 FIRST_ROW = 2  # as in a sheet with one header row
@@ -23,20 +22,17 @@ def frame_table(frame: Any) -> Table:
         for level, name in enumerate(frame.index.names)
         if name is not None and name not in frame.columns
     ]
-    grid = Grid(SOURCE, [_cells(values) for _, values in named])
+    grid = Grid(SOURCE, [_cells(values) for _, values in named], first_row=FIRST_ROW)
     headings = {
         column: Heading.of(map(str, name) if isinstance(name, tuple) else [str(name)])
         for column, (name, _) in enumerate(named)
     }
-    body = grid.filled_rows()
-    left_out = []
+    sorter = Sorter(grid, Header([-1], None, headings))
     if any(cells.texts is not None for cells in grid.columns):
-        for reason, rows in summaries_left_out(grid.columns, body):
-            body[rows] = False
-            left_out.append(LeftOut(reason, rows + FIRST_ROW))
-    if not body.any():
+        sorter.leave_out_summaries()
+    if not sorter.body.any():
         raise InputError(f"{SOURCE}: there are no rows of data.")
-    return Table(grid, Header([-1], None, headings), np.flatnonzero(body), left_out, [], FIRST_ROW)
+    return Table(grid, sorter.header, np.flatnonzero(sorter.body), sorter.left_out, sorter.notes)
 
 
 def _cells(values: Any) -> Cells:
@@ -47,6 +43,6 @@ def _cells(values: Any) -> Cells:
         if kind == "f" or not len(stored) or stored.max() < 10**15:  # longer whole numbers are labels
             return Cells(len(stored), None, stored.astype(np.float64, copy=False))
         return Cells.of_texts(list(map(str, stored.tolist())))
-    objects = np.where(values.isna(), None, values.astype(object).to_numpy())
+    objects: Any = np.where(values.isna(), None, values.astype(object).to_numpy())
     cells = Cells.of_values(objects.tolist())
     return Cells(cells.size, cells.texts, objects.astype(np.float64)) if kind == "b" else cells

@@ -15,7 +15,7 @@ MOST_BYTES = 1 << 30  # of a file, and of a workbook once unpacked
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 16_384
 MOST_CELLS = 100_000_000
-BLOCK_ROWS = 2048  # only this many rows are Python objects at one time
+BLOCK_ROWS = 512  # only this many rows are Python objects at one time
 
 
 class Merge(NamedTuple):
@@ -33,9 +33,12 @@ class Grid:
     columns: list[Cells]  # from column A and row 1
     sheet: str | None = None
     merges: list[Merge] = field(default_factory=list)
+    encoding: str | None = None
     separator: str | None = None
     lengths: Ints | None = None  # how many cells each line of a text file has
+    fractions: frozenset[int] = frozenset()  # columns that a workbook shows as percentages
     notes: list[str] = field(default_factory=list)
+    first_row: int = 1  # the number that the user knows the first row by
 
     @property
     def height(self) -> int:

@@ -8,12 +8,13 @@ import numpy as np
 
 from adequa.errors import InputError
 from adequa.ingest.grid import Grid
-from adequa.ingest.numbers import ERROR, any_quantity, is_gap
+from adequa.ingest.numbers import DASHES, ERROR, any_quantity, is_gap
 from adequa.ingest.units import BRACKETED, is_unit, split_unit, unbracketed
 from adequa.study.columns import folded
 
 ROWS_SEARCHED = 500  # that are not empty
 MOST_HEADER_ROWS = 3
+ROWS_READ_AT_ONCE = 32
 ROWS_JUDGED = 12  # under a header, to see which columns hold figures
 FIGURE = re.compile(r"[-+−<>≤≥]? ?[.,]?\d[\d\W]*(?:[eE][-+]?\d+)?")
 
@@ -42,7 +43,7 @@ class Header:
 
     @property
     def end(self) -> int:
-        return max(*self.rows, self.units_row or 0) + 1
+        return (self.rows[-1] if self.units_row is None else self.units_row) + 1
 
 
 class Lookup:
@@ -99,8 +100,13 @@ class _Top:
 
     def cells(self, row: int) -> dict[int, str]:
         if row not in self._rows:
-            self._rows[row] = {column: text for column, text in enumerate(self.grid.row(row)) if text}
-        return self._rows[row]
+            start = row - row % ROWS_READ_AT_ONCE
+            block = [
+                cells.take(slice(start, start + ROWS_READ_AT_ONCE)).shown() for cells in self.grid.columns
+            ]
+            for index, texts in enumerate(zip(*block, strict=True), start):
+                self._rows[index] = {column: text for column, text in enumerate(texts) if text}
+        return self._rows.get(row, {})
 
     def below(self, row: int) -> list[int]:
         return [other for other in self.filled if other > row][:ROWS_JUDGED]
@@ -171,6 +177,8 @@ class _Top:
         cells = self.cells(row)
         if any(FIGURE.fullmatch(text) and text != "1" for text in cells.values()):
             return False
+        if len(cells) > 1 and all(text[0] in DASHES and len(set(text)) == 1 for text in cells.values()):
+            return True
         over = self.figure_columns(row) or set(cells)
         words = [text for column, text in cells.items() if column in over and _is_word(text)]
         known = [text for text in words if BRACKETED.fullmatch(text) or is_unit(text)]
@@ -196,4 +204,5 @@ class _Top:
             return len(upper) > 1 or not hangs
         is_merged = any(merge.top == row and merge.right > merge.left for merge in self.grid.merges)
         repeats = len(set(lower.values())) < len(lower)
-        return len(upper) > 1 and (is_merged or (repeats and bool(spanned)) or set(upper) == set(lower))
+        is_wrapped = set(upper) == set(lower) and not any(map(str.isdigit, "".join(words)))
+        return len(upper) > 1 and (is_merged or (repeats and bool(spanned)) or is_wrapped)

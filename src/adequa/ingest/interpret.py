@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from adequa.ingest.decimal_mark import MARK_NAMES, decimal_mark
+from adequa.ingest.decimal_mark import MARK_NAMES, decimal_mark, ratio_mark
 from adequa.ingest.grid import letter
-from adequa.ingest.matching import MEASURED_KEYS
+from adequa.ingest.merged import repeated_results
 from adequa.ingest.ragged import slipped_rows
-from adequa.ingest.reading import Reader, rows_note
+from adequa.ingest.reading import Reader
 from adequa.ingest.table import Table
 from adequa.records.table import CellFault, Columns, Extract, Labels
 from adequa.stats.arrays import Floats, Ints
@@ -17,15 +17,15 @@ from adequa.study.schema import DataSource
 
 
 def interpret(table: Table, columns: dict[str, int], source: DataSource, needs: Needs) -> Extract:
-    numeric = [columns[name] for name in (*needs.numbers, *needs.ratios)]
-    mark = source.decimal or decimal_mark(table, numeric, [columns[name] for name in needs.labels])
+    labelling = [columns[name] for name in needs.labels]
+    mark = source.decimal or decimal_mark(table, [columns[name] for name in needs.numbers], labelling)
     notes = [*table.notes, *([f"The decimal mark is the {MARK_NAMES[mark]}."] if mark else [])]
     zeroed = {columns[name] for name in source.blank_is_zero}
     numbers: dict[str, Floats] = {}
     labels: dict[str, Labels] = {}
     readers: list[tuple[str, Reader]] = []
 
-    def reader(column: int, *keys: str) -> Reader:
+    def reader(column: int, *keys: str, mark: str | None = mark) -> Reader:
         new = Reader(table, column, source, mark or ".", table.headings[column].unit)
         readers.extend((key, new) for key in keys)
         return new
@@ -34,28 +34,26 @@ def interpret(table: Table, columns: dict[str, int], source: DataSource, needs: 
         numbers[name] = reader(columns[name], name).numbers(columns[name] in zeroed)
     units = {name: each.unit for name, each in readers if each.unit}
     for name, parts in needs.ratios.items():
-        numbers |= zip(parts, reader(columns[name], *parts).ratios(len(parts)), strict=True)
+        own_mark = ratio_mark(table, columns[name], mark or ".")
+        numbers |= zip(parts, reader(columns[name], *parts, mark=own_mark).ratios(len(parts)), strict=True)
     for name in needs.labels:
         labels[name] = reader(columns[name], name).labels()
 
-    rows = table.kept + table.first_row
+    rows = table.kept + table.grid.first_row
     slipped = slipped_rows(table, {each.column for _, each in readers})
+    repeats = repeated_results(table, columns, numbers, needs) if table.grid.merges else {}
     faults: list[CellFault] = []
     for name, each in readers:
-        notes += each.notes
         faults += [CellFault(int(rows[index]), name, text) for index, text in (each.faults | slipped).items()]
         if slipped and name in numbers:
             numbers[name] = _with_gaps(numbers[name], np.array(list(slipped)))
-        if len(copies := table.merged_copies(each.column)):
-            is_measured = needs.numbers.get(name) in MEASURED_KEYS
-            if is_measured:
-                numbers[name] = _with_gaps(numbers[name], copies)
-            what = (
-                "a merged result was counted once, in its first cell, and not again"
-                if is_measured
-                else "a merged cell's value was used for all that it spans"
-            )
-            notes.append(rows_note(table, each.column, copies.tolist(), what))
+        copies = table.merged_copies(each.column)
+        if name in repeats:
+            numbers[name] = _with_gaps(numbers[name], repeats[name])
+            copies = np.setdiff1d(copies, repeats[name])
+            each.note(repeats[name].tolist(), "a merged result counts in its first cell only, and not again")
+        each.note(copies.tolist(), "a merged cell's value was used for all that it spans")
+        notes += each.notes
     return Extract(
         source=table.grid.source,
         sheet=table.grid.sheet,

@@ -1,5 +1,7 @@
 """Finds the column behind each name in a study, or says all that is wrong at once."""
 
+from collections.abc import Iterator
+
 from adequa.errors import InputError, listing, suggestion
 from adequa.ingest.grid import Grid, letter
 from adequa.ingest.header import Header, Lookup
@@ -25,28 +27,35 @@ def match_columns(grid: Grid, header: Header, source: DataSource, needs: Needs) 
         if len(columns) == 1:
             found[name] = columns[0]
         else:
-            problem = _twice(header, name, key, columns) if columns else _absent(header, name, key)
+            problem = _twice(header, name, key, columns) if columns else _absent(grid, header, name, key)
             faults.append(f"{grid.place}: {problem}")
-    first_use: dict[int, str] = {}
-    for name, key in needs.numbers.items():
-        other = first_use.setdefault(found[name], name) if name in found else name
-        keys = needs.numbers[other], key
-        if other != name and keys[0] in (*MEASURED_KEYS, "predictors") and key not in ("where", "control"):
-            is_explaining = key in (*MEASURED_KEYS, "predictors") or keys[0] in MEASURED_KEYS
-            if is_explaining:
-                faults.append(
-                    f"{grid.place}: '{other}' (`{keys[0]}`) and '{name}' (`{key}`) are the same column, "
-                    f"{letter(found[name])}. Use it once, spelt one way."
-                )
+    faults += [f"{grid.place}: {problem}" for problem in _shared(found, needs)]
     if faults:
         raise InputError(*faults)
     return found
 
 
-def _absent(header: Header, name: str, key: str) -> str:
+def _shared(found: dict[str, int], needs: Needs) -> Iterator[str]:
+    """One column under two spellings would count twice, or explain itself."""
+    first_name: dict[int, str] = {}
+    for name, key in needs.numbers.items():
+        if name in found and (first := first_name.setdefault(found[name], name)) != name:
+            first_key = needs.numbers[first]
+            explains_itself = first_key in MEASURED_KEYS and key not in ("where", "control")
+            if explains_itself or key == first_key == "predictors":
+                yield (
+                    f"'{first}' (`{first_key}`) and '{name}' (`{key}`) are the same column, "
+                    f"{letter(found[name])}. Use it once."
+                )
+
+
+def _absent(grid: Grid, header: Header, name: str, key: str) -> str:
     names = [heading.name for heading in header.headings.values()]
     with_unit = [other for other in names if folded(split_unit(other)[0]) == folded(name)]
     cure = f"Did you mean '{with_unit[0]}'?" if with_unit else suggestion(name, names)
+    is_code_page = grid.encoding is not None and not grid.encoding.casefold().startswith("utf")
+    if is_code_page or not all(map(str.isprintable, names)):
+        cure += " If names look garbled, set `data.encoding` to the file's code page."
     return f"there is no column '{name}' (`{key}`). {cure}"
 
 

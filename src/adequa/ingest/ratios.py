@@ -24,7 +24,7 @@ def ratio_parts(text: str, mark: str, count: int) -> list[float]:
         parts = [hours, minutes, seconds]
     else:
         found = [quantity(part, mark) for part in plain(text).split(":")]
-        parts = [part.value for part in found if part and not part.below and not part.unit]
+        parts = [part.value for part in found if part and not (part.below or part.unit or part.grouped)]
         if len(parts) < len(found):
             raise ValueError(f"is not a ratio of numbers, such as 1:1{mark}5:3. Correct the cell.")
     if len(parts) != count:

@@ -12,12 +12,12 @@ import numpy as np
 from adequa.errors import counted, listing
 from adequa.ingest.cells import Cells, Texts
 from adequa.ingest.decimal_mark import MARK_NAMES
-from adequa.ingest.numbers import ERROR, OTHER_MARK, UNCALCULATED, Quantity, is_gap, quantity
+from adequa.ingest.numbers import ERROR, OTHER_MARK, UNCALCULATED, Quantity, any_quantity, is_gap, quantity
 from adequa.ingest.ratios import ratio_parts, was_time
 from adequa.ingest.table import Table
 from adequa.ingest.units import unit_key
 from adequa.records.table import Labels
-from adequa.stats.arrays import Floats
+from adequa.stats.arrays import Floats, row_blocks
 from adequa.study.columns import folded
 from adequa.study.schema import DataSource
 
@@ -48,11 +48,16 @@ class Reader:
     def numbers(self, blank_is_zero: bool) -> Floats:
         cells = self.table.cells(self.column)
         values = cells.numbers() if cells.texts is None else self._from_text(cells, cells.texts)
-        if cells.stored is not None:
-            values = self._screen_stored(values, cells.stored)
+        values = self._screen(values)
+        if self.column in self.table.grid.fractions:
+            self.unit = "fraction"
+            name = self.table.headings[self.column].name
+            self.notes.append(
+                f"Column '{name}' shows percentages, which are stored as fractions: 10% is 0.1."
+            )
         if blank_is_zero and not cells.filled.all():
             values = np.where(cells.filled, values, 0.0)
-            self._note(np.flatnonzero(~cells.filled).tolist(), "a blank was read as 0 (blank_is_zero)")
+            self.note(np.flatnonzero(~cells.filled).tolist(), "a blank was read as 0 (blank_is_zero)")
         return values
 
     def labels(self) -> Labels:
@@ -62,7 +67,7 @@ class Reader:
             if (is_missing := self._is_declared_missing(text)) or ERROR.fullmatch(text):
                 levels[code], rows = "", np.flatnonzero(raw.codes == code).tolist()
                 if is_missing:
-                    self._note(rows, f"'{text}' was read as a gap (missing)")
+                    self.note(rows, f"'{text}' was read as a gap (missing)")
                 else:
                     self._fault(rows, text, self._diagnosis(text))
         if levels == raw.levels:
@@ -83,22 +88,18 @@ class Reader:
                 from_times += rows if was_time(text) else []
             except ValueError as error:
                 self._fault(rows, text, self._diagnosis(text) if ERROR.fullmatch(text) else str(error))
-        self._note(sorted(from_times), "a ratio that the spreadsheet had turned into a time was read back")
+        self.note(sorted(from_times), "a ratio that the spreadsheet had turned into a time was read back")
         return parts
 
     def _from_text(self, cells: Cells, texts: Texts) -> Floats:
         """Bare numbers need no rule but Python's exact conversion. Each other text is looked at once."""
-        pointed = texts
-        if self.mark == ",":
-            pointed = np.strings.replace(np.strings.replace(texts, ".", "?"), ",", ".")
-        values = np.fromiter(map(_bare_number, pointed.tolist()), np.float64, len(texts))
+        values = np.concatenate(
+            [_bare_numbers(texts[rows], self.mark) for rows in row_blocks(len(texts), 32)]
+        )
         if cells.stored is not None:
             values = np.where(np.isnan(cells.stored), values, cells.stored)
         odd = np.flatnonzero(~np.isfinite(values))
         odd = odd[texts[odd] != ""]
-        for word in self.source.missing:  # such as -999
-            if math.isfinite(_bare_number(word.replace(",", "."))):
-                odd = np.union1d(odd, np.flatnonzero(texts == word))
         values[odd] = math.nan
         found: list[tuple[str, list[int], Quantity]] = []
         for text, rows in _by_text(odd.tolist(), texts[odd].tolist()).items():
@@ -133,22 +134,24 @@ class Reader:
             elif number.below:
                 share, words = BELOW_LIMIT[str(self.source.below_limit)]
                 values[rows] = share * number.value
-                self._note(rows, f"'{text}' was read as {words} (below_limit: {self.source.below_limit})")
+                self.note(rows, f"'{text}' was read as {words} (below_limit: {self.source.below_limit})")
             else:
                 values[rows] = number.value
                 grouped += rows if number.grouped else []
                 with_unit += rows if number.unit else []
-        self._note(sorted(with_unit), f"the unit {self.unit} was typed after the number")
+        self.note(sorted(with_unit), f"the unit {self.unit} was typed after the number")
         if example := next((each for each in found if each[2].grouped and not each[2].below), None):
-            self._note(sorted(grouped), f"digits are grouped, so '{example[0]}' is {example[2].value:.15g}")
+            self.note(sorted(grouped), f"digits are grouped, so '{example[0]}' is {example[2].value:.15g}")
 
-    def _screen_stored(self, values: Floats, stored: Floats) -> Floats:
-        if (infinite := np.isinf(stored)).any():
+    def _screen(self, values: Floats) -> Floats:
+        """Takes out infinities, and numbers such as -999 that are declared to mean no value."""
+        if (infinite := np.isinf(values)).any():
             self._fault(np.flatnonzero(infinite).tolist(), "inf", "is not a finite number. Correct the cell.")
             values = np.where(infinite, math.nan, values)
         for word in self.source.missing:
-            if (coded := stored == _bare_number(word.replace(",", "."))).any():
-                self._note(np.flatnonzero(coded).tolist(), f"'{word}' was read as a gap (missing)")
+            code = quantity(word, self.mark) or any_quantity(word)
+            if code and not (code.below or code.unit) and (coded := values == code.value).any():
+                self.note(np.flatnonzero(coded).tolist(), f"'{word}' was read as a gap (missing)")
                 values = np.where(coded, math.nan, values)
         return values
 
@@ -157,11 +160,11 @@ class Reader:
 
     def _is_gap(self, text: str, rows: list[int]) -> bool:
         if self._is_declared_missing(text):
-            self._note(rows, f"'{text}' was read as a gap (missing)")
+            self.note(rows, f"'{text}' was read as a gap (missing)")
         elif not is_gap(text):
             return False
         elif text:
-            self._note(rows, f"'{text}' was read as a gap")
+            self.note(rows, f"'{text}' was read as a gap")
         return True
 
     def _diagnosis(self, text: str) -> str:
@@ -189,20 +192,27 @@ class Reader:
         shown = text if len(text) <= 60 else f"{text[:57]}..."
         self.faults |= {row: f"{self.table.cell(row, self.column)}: '{shown}' {problem}" for row in rows}
 
-    def _note(self, rows: Sequence[int], what: str) -> None:
+    def note(self, rows: Sequence[int], what: str) -> None:
         if rows:
-            self.notes.append(rows_note(self.table, self.column, rows, what))
+            numbers = listing((self.table.kept[list(rows)] + self.table.grid.first_row).tolist(), most=12)
+            where = f"row {numbers}" if len(rows) == 1 else f"{counted(len(rows), 'row')} ({numbers})"
+            self.notes.append(f"In column '{self.table.headings[self.column].name}', {what}: {where}.")
 
 
-def rows_note(table: Table, column: int, rows: Sequence[int], what: str) -> str:
-    numbers = listing((table.kept[list(rows)] + table.first_row).tolist(), most=12)
-    where = f"row {numbers}" if len(rows) == 1 else f"{counted(len(rows), 'row')} ({numbers})"
-    return f"In column '{table.headings[column].name}', {what}: {where}."
+def _bare_numbers(texts: Texts, mark: str) -> Floats:
+    if mark == ",":
+        texts = np.strings.replace(np.strings.replace(texts, ".", "?"), ",", ".")
+    try:
+        values = texts.astype(np.float64)
+    except ValueError:
+        values = np.array([_bare_number(text) for text in texts.tolist()])
+    values[np.strings.find(texts, "_") >= 0] = math.nan  # Python reads 1_0 as 10
+    return values
 
 
 def _bare_number(text: str) -> float:
     try:
-        return float(text) if text and "_" not in text else math.nan  # Python would read 1_0 as 10
+        return float(text or "nan")
     except ValueError:
         return math.nan
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from adequa.errors import InputError
+from adequa.errors import InputError, listing
 from adequa.ingest.cells import Cells
 from adequa.ingest.grid import Grid
 from adequa.ingest.header import Header
@@ -13,93 +13,93 @@ from adequa.ingest.summaries import summary_rows
 from adequa.records.table import LeftOut
 from adequa.stats.arrays import Ints, Mask
 
-REMARK = re.compile(r"(?:notes?|nb|n\.b|source|remarks?|key|legend)\b.*|[*†#] ?\D.*|.*:", re.IGNORECASE)
+REMARK = re.compile(r"(?i)(?:notes?|nb|n\.b\.?|source|remarks?|key|legend) ?\d*:.*|[*†#] .*|.*:")
 SENTENCE = re.compile(r"\S+ .*[^\W\d]{3}.*")
 FOOT_ROWS = 50
 
 
-def sort_rows(grid: Grid, header: Header, is_declared: bool) -> tuple[Ints, list[LeftOut]]:
-    """The data rows, counted from 0, and the other rows that hold something."""
-    body = grid.filled_rows()
-    body[: header.end] = False
-    left_out: list[LeftOut] = []
+class Sorter:
+    """Takes rows out of the body of a table, and keeps the reasons."""
 
-    def leave(reason: str, rows: Ints) -> None:
-        if len(rows := rows[body[rows]]):
-            body[rows] = False
-            left_out.append(LeftOut(reason, rows + 1))
+    def __init__(self, grid: Grid, header: Header) -> None:
+        self.grid, self.header = grid, header
+        self.body = grid.filled_rows()
+        self.body[: header.end] = False
+        self.left_out: list[LeftOut] = []
+        self.notes: list[str] = []
 
-    columns = grid.columns[: max(header.headings) + 1]
-    repeats = _repeated_header(grid, header, body)
-    notes = _notes(grid, header, body)
-    if len(second := [row for row in repeats.tolist() if _has_caption(row, notes, body)]):
-        if not is_declared:
+    def leave_out_text(self, is_header_declared: bool) -> None:
+        repeats, remarks = self._repeats_of_header(), self._remarks()
+        # Exports that were joined repeat the header at once. A caption or a space sets off another table.
+        starts = [row for row in repeats.tolist() if remarks[row - 1] or not self.body[row - 1]]
+        if starts and not is_header_declared:
             raise InputError(
-                f"{grid.place}: one table starts in row {header.rows[0] + 1} and another with the same "
-                f"columns in row {second[0] + 1}. Set `data.header_row` to the one to use, or join them "
+                f"{self.grid.place}: one table starts in row {self.header.rows[0] + 1} and another with the "
+                f"same columns in row {starts[0] + 1}. Set `data.header_row` to the one to use, or join them "
                 "into one table with a column that tells them apart."
             )
-        leave("part of another table", np.arange(second[0], grid.height))
-    leave("a repeat of the header", repeats)
-    leave("a note or caption, not data", np.flatnonzero(notes))
-    for reason, rows in summaries_left_out(columns, body):
-        leave(reason, rows)
-    return np.flatnonzero(body), left_out
+        if starts:
+            self._leave_out("part of another table", np.arange(starts[0], self.grid.height))
+        self._leave_out("a repeat of the header", repeats)
+        self._leave_out("a note or caption, not data", np.flatnonzero(remarks))
+        if len(rows := np.flatnonzero(self.body)):
+            between = (rows[0] + np.flatnonzero(remarks[rows[0] : rows[-1]])).tolist()
+            captions = [
+                f"'{' '.join(self.grid.row(row)).strip()[:40]}' (row {row + 1})" for row in between[:5]
+            ]
+            if captions:
+                self.notes.append(f"The rows above and below {listing(captions)} were read as one table.")
 
+    def leave_out_summaries(self) -> None:
+        summaries, lookalikes = summary_rows(self.grid.columns[: max(self.header.headings) + 1], self.body)
+        for reason, rows in summaries.items():
+            self._leave_out(reason, rows)
+        self.notes += [
+            f"Rows labelled '{each.label}' were kept as data, since they do not sum up the rows above them: "
+            f"{listing((each.rows + self.grid.first_row).tolist())}."
+            for each in lookalikes[:5]
+        ]
 
-def summaries_left_out(columns: list[Cells], body: Mask) -> list[tuple[str, Ints]]:
-    return [
-        (f"a summary of other rows ('{label}')" if label else "the mean or total of the rows above", rows)
-        for label, rows in summary_rows(columns, body).items()
-    ]
+    def _leave_out(self, reason: str, rows: Ints) -> None:
+        if len(rows := rows[self.body[rows]]):
+            self.body[rows] = False
+            self.left_out.append(LeftOut(reason, rows + self.grid.first_row))
 
+    def _named_columns(self) -> list[Cells]:
+        return [self.grid.columns[column] for column in self.header.headings]
 
-def _repeated_header(grid: Grid, header: Header, body: Mask) -> Ints:
-    repeats = np.zeros(grid.height, bool)
-    for row in [*header.rows, *([] if header.units_row is None else [header.units_row])]:
-        same = np.flatnonzero(body)
-        for column in header.headings:
-            cells = grid.columns[column]
-            if cells.texts is not None and len(same):
-                same = same[
-                    (cells.texts if len(same) == grid.height else cells.texts[same]) == cells.texts[row]
-                ]
-                same = same[cells.filled[same] == cells.filled[row]]
-        if any(grid.columns[column].typed()[row] for column in header.headings):
-            repeats[same] = True
-    return np.flatnonzero(repeats)
+    def _repeats_of_header(self) -> Ints:
+        repeats = np.zeros(self.grid.height, bool)
+        for row in range(self.header.rows[0], self.header.end):
+            worded = [cells.texts for cells in self._named_columns() if cells.typed()[row]]
+            if worded and worded[0] is not None:
+                names = [cells.at(row).casefold() for cells in self._named_columns()]
+                for other in np.flatnonzero(self.body & (worded[0] == worded[0][row])).tolist():
+                    pairs = zip(self._named_columns(), names, strict=True)
+                    is_same = all(cells.at(other).casefold() == name for cells, name in pairs)
+                    repeats[other] = is_same and (row == self.header.rows[0] or not all(map(is_gap, names)))
+        return np.flatnonzero(repeats)
 
-
-def _has_caption(row: int, notes: Mask, body: Mask) -> bool:
-    """Whether a note or an empty row sets a repeated header off. Exports that were joined have neither."""
-    return bool(notes[row - 1] or not body[row - 1])
-
-
-def _notes(grid: Grid, header: Header, body: Mask) -> Mask:
-    columns = [grid.columns[column] for column in header.headings]
-    filled = sum((cells.filled for cells in columns), np.zeros(grid.height, np.int16))
-    figures = np.logical_or.reduce([cells.figures for cells in columns])
-    notes = body & (filled == 0) & ~_merged_into(grid)
-    if len(columns) == 1:
-        return notes
-    for row in np.flatnonzero(body & (filled == 1) & ~_merged_into(grid)).tolist():
-        text = next(cells for cells in columns if cells.filled[row]).at(row)
-        notes[row] = bool(SENTENCE.fullmatch(text)) or not (figures[row] or ERROR.fullmatch(text))
-    if (body & figures).any():
-        for row in np.flatnonzero(body & ~notes)[: -FOOT_ROWS - 1 : -1].tolist():
+    def _remarks(self) -> Mask:
+        """Rows with nothing under a heading or with one piece of text, and wordy rows at the foot."""
+        columns = self._named_columns()
+        filled = sum((cells.filled for cells in columns), np.zeros(self.grid.height, np.int16))
+        figures = np.logical_or.reduce([cells.figures for cells in columns])
+        alone = self.body.copy()
+        for merge in self.grid.merges:
+            alone[merge.top + 1 : merge.bottom + 1] &= merge.left < merge.right
+        remarks = alone & (filled == 0)
+        if len(columns) == 1 or not (self.body & figures).any():
+            return remarks
+        for cells in columns:
+            rows = np.flatnonzero(alone & (filled == 1) & cells.filled)
+            for row, text in zip(rows.tolist(), cells.take(rows).shown(), strict=True):
+                remarks[row] = bool(SENTENCE.fullmatch(text)) or not figures[row]
+        for row in np.flatnonzero(self.body & ~remarks)[: -FOOT_ROWS - 1 : -1].tolist():
             texts = [cells.at(row) for cells in columns if cells.filled[row]]
+            is_data = figures[row] or any(is_gap(text) or ERROR.fullmatch(text) for text in texts)
             is_remark = texts and REMARK.fullmatch(texts[0]) and len(texts) < len(columns)
-            if not is_remark and (
-                figures[row] or any(is_gap(text) or ERROR.fullmatch(text) for text in texts)
-            ):
+            if (is_data or len(texts) == len(columns)) and not is_remark:
                 break
-            notes[row] = True
-    return notes
-
-
-def _merged_into(grid: Grid) -> Mask:
-    rows = np.zeros(grid.height, bool)
-    for merge in grid.merges:
-        if merge.left == merge.right:
-            rows[merge.top + 1 : merge.bottom + 1] = True
-    return rows
+            remarks[row] = True
+        return remarks

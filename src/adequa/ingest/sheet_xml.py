@@ -5,16 +5,19 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from adequa.ingest.grid import MOST_ROWS, Merge
+from adequa.ingest.grid import MOST_COLUMNS, MOST_ROWS, Merge
 from adequa.ingest.numbers import UNCALCULATED
 
-FILLED_CELL = re.compile(rb'[<:]c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+BYTES_AT_ONCE = 1 << 20
+LONGEST_TAG = 200
+FILLED_CELL = re.compile(rb'c (?:[^>r]*)r="([A-Z]+)(\d+)"[^>/]*>')
 FORMULA = re.compile(
     rb"[<:]c ([^>]*)>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v\b[^>]*>([^<]*))?"
 )
 ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
 HIDDEN_ROW = re.compile(rb'[<:]row r="(\d+)"[^>]* hidden="(?:1|true)"')
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 
 
@@ -24,17 +27,17 @@ class SheetFacts:
     errors: dict[int, list[tuple[int, str]]] = field(default_factory=dict)  # by row: column and text
     merges: list[Merge] = field(default_factory=list)
     hidden_rows: list[int] = field(default_factory=list)
+    percent_columns: set[int] = field(default_factory=set)
 
 
 def xlsx_facts(archive: ZipFile, sheet: str) -> SheetFacts:
-    """A formula that was never calculated would otherwise pass for a blank, or for the writer's stand-in 0."""
+    """A formula that was never calculated would pass for a blank, or for the 0 that some writers store."""
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     xml = archive.read(_sheet_path(archive, book, sheet))
-    rows, letters = 0, set()
-    for cell in FILLED_CELL.finditer(xml):
-        letters.add(cell[1])
-        rows = max(rows, int(cell[2]))
-    facts = SheetFacts((rows, max(map(_column, letters), default=-1) + 1))
+    facts = SheetFacts(_extent(xml))
+    if styles := _percent_styles(archive):
+        cells = re.findall(rb'[<:]c r="([A-Z]+)\d+" s="(?:%b)"(?: t="n")?>' % b"|".join(styles), xml)
+        facts.percent_columns = set(map(_column, set(cells)))
     if b" hidden=" in xml:
         facts.hidden_rows = [int(row) for row in HIDDEN_ROW.findall(xml)]
     is_stale = any(node.get("fullCalcOnLoad") in ("1", "true") for node in book.iterfind("{*}calcPr"))
@@ -44,6 +47,28 @@ def xlsx_facts(archive: ZipFile, sheet: str) -> SheetFacts:
         if lacks_value and (address := ADDRESS.search(cell[1])):
             facts.errors.setdefault(int(address[2]) - 1, []).append((_column(address[1]), UNCALCULATED))
     return facts
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    rows, letters = 0, set()
+    for start in range(0, len(xml), BYTES_AT_ONCE):
+        cells = FILLED_CELL.findall(xml, start, start + BYTES_AT_ONCE + LONGEST_TAG)
+        letters |= {cell[0] for cell in cells}
+        rows = max(rows, *map(int, {cell[1] for cell in cells}), 0)
+    return rows, max(map(_column, letters), default=-1) + 1
+
+
+def _percent_styles(archive: ZipFile) -> list[bytes]:
+    if "xl/styles.xml" not in archive.namelist():
+        return []
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    formats = {"9", "10"} | {
+        node.get("numFmtId")
+        for node in styles.iterfind("{*}numFmts/{*}numFmt")
+        if "%" in re.sub(r'"[^"]*"|\\.', "", node.get("formatCode", ""))
+    }
+    used = styles.iterfind("{*}cellXfs/{*}xf")
+    return [b"%d" % index for index, style in enumerate(used) if style.get("numFmtId") in formats]
 
 
 def _sheet_path(archive: ZipFile, book: ElementTree.Element, sheet: str) -> str:
@@ -88,6 +113,8 @@ def _read_ods_row(node: ElementTree.Element, rows: range, facts: SheetFacts) -> 
         down, across = (int(cell.get(f"{TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns"))
         if down * across > 1:
             facts.merges.append(Merge(rows.start, column, rows.start + down - 1, column + across - 1))
+        if cell.get(f"{OFFICE}value-type") == "percentage":
+            facts.percent_columns.update(range(column, column + min(repeats, MOST_COLUMNS)))
         has_value = len(cell) or any(key.endswith("value-type") for key in cell.attrib)
         is_error = cell.get(f"{CALC}value-type") == "error"
         if is_error or (cell.get(f"{TABLE}formula") and not has_value):

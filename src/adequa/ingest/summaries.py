@@ -1,11 +1,13 @@
 """Finds the rows that sum up other rows: totals, means, standard deviations and the like.
 
-A word alone is not enough, since 'Max', 'SD' or 'Average' can name a mix or a level of a factor.
+A word alone is seldom enough, since 'Max', 'SD' or 'Average' can name a mix or a level of a factor.
 """
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,17 +15,17 @@ from adequa.ingest.cells import Cells
 from adequa.ingest.numbers import any_quantity
 from adequa.stats.arrays import Floats, Ints, Mask
 
-Statistic = Callable[[Floats], float]
-MEANS = (
-    r"means?|averages?|avg|ave|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|promedio|средн[еяи][еяй]|平均值?"
-)
-TOTALS = r"(?:sub|grand )?-?totals?|totale|sum|summe|gesamt|somme|suma|итого|всего|сумма|合计|Σ"
-SPREADS = r"s\.?d|st(?:an)?d(?:ard)?\.? ?dev(?:iation)?|std|stdev|standardabweichung|[eé]cart[- ]type"
+Statistic = Callable[[Floats], Any]
+MEANS = r"means?|avg|mittelwert|durchschnitt|promedio|平均值?"
+TOTALS = r"(?:sub|grand|overall)[- ]?totals?|sum|summe|somme|suma|итого|всего|сумма|合计|Σ"
+SPREADS = r"st(?:an)?d(?:ard)?\.? ?dev(?:iation)?|stdev|standardabweichung|[eé]cart[- ]type"
+MEANS_OR_LEVELS = r"averages?|ave|mittel|moyenne|m[eé]dia|среднее"
+TOTALS_OR_LEVELS = r"totals?|totale|gesamt"
 STATISTICS: dict[str, Statistic] = {
-    MEANS: np.mean,
-    TOTALS: np.sum,
-    SPREADS: lambda values: np.std(values, ddof=1),
-    "median": lambda values: float(np.median(values)),
+    f"{MEANS}|{MEANS_OR_LEVELS}": np.mean,
+    f"{TOTALS}|{TOTALS_OR_LEVELS}": np.sum,
+    rf"{SPREADS}|s\.?d|std": lambda values: np.std(values, ddof=1),
+    "median": np.median,
     "min(?:imum)?": np.min,
     "max(?:imum)?": np.max,
     "range": np.ptp,
@@ -33,91 +35,99 @@ STATISTICS: dict[str, Statistic] = {
         100 * np.std(values, ddof=1) / (values.mean() or 1)
     ),
 }
-SUMMARY_WORD = re.compile(
-    rf"(?<![^\W_])(?:{'|'.join(f'({w})' for w in STATISTICS)})(?![^\W_])", re.IGNORECASE
-)
-PLAIN_SUMMARY = re.compile(
-    rf"(?:overall |grand )?(?:{MEANS}|{TOTALS}|median|st\w*\.? ?dev\w*)(?: values?| of .*| ?\(.*\))?[.:]?",
-    re.IGNORECASE,
-)
+WORD = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(f'({words})' for words in STATISTICS)})(?![^\W_])")
+_PHRASE = r"(?i)(?:overall |grand )?(?:{})(?: values?| of .*| ?\(.*\))?[.:]?"
+CERTAIN = re.compile(_PHRASE.format(f"{MEANS}|{TOTALS}|{SPREADS}"))
+LIKELY = re.compile(_PHRASE.format(f"{MEANS}|{TOTALS}|{SPREADS}|{MEANS_OR_LEVELS}|{TOTALS_OR_LEVELS}|median"))
+LONGEST_LABEL = 40
 ROWS_CHECKED = 20  # of those with one label
-MOST_ADDED = 100_000  # rows that are added up to check one summary
 
 
-def summary_rows(columns: list[Cells], body: Mask) -> dict[str, Ints]:
-    """Those of the `body` rows that are summaries, by their label."""
-    labelled = _labelled_rows(columns, body)
-    ordinary = body.copy()
-    for rows in labelled.values():
-        ordinary[rows] = False
-    judge = _Judge(columns, body, ordinary)
-    found = {key: rows for key, rows in labelled.items() if judge.are_summaries(*key, rows)}
-    while companions := _companions(labelled, found, body):
-        found |= companions
-    by_label = {label: rows for (_, label), rows in found.items()}
+@dataclass(frozen=True)
+class Labelled:
+    column: int
+    label: str
+    rows: Ints
+
+
+def summary_rows(columns: list[Cells], body: Mask) -> tuple[dict[str, Ints], list[Labelled]]:
+    """The summaries among the `body` rows under a reason for each kind, and the lookalikes that are data."""
+    doubtful = _labelled_rows(columns, body)
+    judge = _Judge(columns, body, doubtful)
+    verdicts = [judge.are_summaries(each) for each in doubtful]
+    found: list[Labelled] = []
+    while any(verdicts):
+        found += [each for each, verdict in zip(doubtful, verdicts, strict=True) if verdict]
+        doubtful = [each for each, verdict in zip(doubtful, verdicts, strict=True) if not verdict]
+        verdicts = _follow(doubtful, found, body)
+    by_word: dict[str, list[Ints]] = {}
+    for each in found:
+        word = next(WORD.finditer(each.label))[0]
+        by_word.setdefault(f"a summary of other rows ('{word}')", []).append(each.rows)
+    reasons = {reason: np.unique(np.concatenate(rows)) for reason, rows in by_word.items()}
     if not found and (last := judge.unlabelled_summary()) is not None:
-        by_label[""] = np.array([last])
-    return by_label
+        reasons["the mean or total of the rows above"] = np.array([last])
+    return reasons, [each for each in doubtful if LIKELY.fullmatch(each.label)]
 
 
-def _labelled_rows(columns: list[Cells], body: Mask) -> dict[tuple[int, str], Ints]:
+def _labelled_rows(columns: list[Cells], body: Mask) -> list[Labelled]:
     found: dict[tuple[int, str], list[int]] = {}
     for column, cells in enumerate(columns):
         if cells.texts is not None and len(rows := np.flatnonzero(body & cells.filled & ~cells.figures)):
             texts = cells.texts[rows].tolist()
-            labels = {text for text in set(texts) if len(text) <= 40 and SUMMARY_WORD.search(text)}
+            labels = {text for text in set(texts) if len(text) <= LONGEST_LABEL and _names_a_statistic(text)}
             for row, text in zip(rows.tolist(), texts, strict=True) if labels else ():
                 if text in labels:
                     found.setdefault((column, text), []).append(row)
-    return {key: np.array(rows) for key, rows in found.items()}
+    return [Labelled(column, label, np.array(rows)) for (column, label), rows in found.items()]
 
 
-def _companions(
-    labelled: dict[tuple[int, str], Ints], found: dict[tuple[int, str], Ints], body: Mask
-) -> dict[tuple[int, str], Ints]:
-    """Labels such as SD that always come straight after a summary in the same column."""
-    if not found:
-        return {}
+def _names_a_statistic(text: str) -> bool:
+    """'M1 mean' does, and 'SD-10' is a mix with sawdust."""
+    word = WORD.search(text)
+    return bool(word and (LIKELY.fullmatch(word[0]) or not any(map(str.isdigit, text))))
+
+
+def _follow(doubtful: list[Labelled], found: list[Labelled], body: Mask) -> list[bool]:
+    """Whether each label, such as SD, always comes straight after a summary in the same column."""
     order = np.cumsum(body)
-    after = {(column, place + 1) for (column, _), rows in found.items() for place in order[rows].tolist()}
-    return {
-        key: rows
-        for key, rows in labelled.items()
-        if key not in found and all((key[0], place) in after for place in order[rows].tolist())
-    }
+    after = {(each.column, place + 1) for each in found for place in order[each.rows].tolist()}
+    return [all((each.column, place) in after for place in order[each.rows].tolist()) for each in doubtful]
 
 
 class _Judge:
-    def __init__(self, columns: list[Cells], body: Mask, ordinary: Mask) -> None:
-        self.columns, self.body, self.ordinary = columns, body, ordinary
-
-    @cached_property
-    def rows(self) -> Ints:
-        return np.flatnonzero(self.ordinary)
+    def __init__(self, columns: list[Cells], body: Mask, labelled: list[Labelled]) -> None:
+        self.columns = columns
+        is_labelled = np.zeros(len(body), bool)
+        for each in labelled:
+            is_labelled[each.rows] = True
+        self.breaks = np.flatnonzero(is_labelled)
+        self.rows = np.flatnonzero(body & ~is_labelled)  # the ordinary ones
+        self._values: dict[int, Floats] = {}
 
     @cached_property
     def full(self) -> list[Cells]:
         """The columns that every ordinary row fills, the last aside."""
-        return [cells for cells in self.columns if len(self.rows) and cells.filled[self.rows[:-1]].all()]
+        return [cells for cells in self.columns if cells.filled[self.rows[:-1]].all()]
 
     @cached_property
     def numeric(self) -> list[bool]:
         return [2 * int(cells.figures[self.rows].sum()) > len(self.rows) for cells in self.columns]
 
-    def are_summaries(self, column: int, label: str, rows: Ints) -> bool:
+    def are_summaries(self, labelled: Labelled) -> bool:
+        column, label, rows = labelled.column, labelled.label, labelled.rows
         if not len(self.rows):
             return False
         is_first = not any(cells.filled[rows[0]] for cells in self.columns[:column])
-        is_plain = PLAIN_SUMMARY.fullmatch(label)
-        if is_plain and is_first and (len(rows) == 1 or self.numeric[column]):
+        is_likely = bool(LIKELY.fullmatch(label))
+        if is_first and (CERTAIN.fullmatch(label) or (is_likely and len(rows) == 1)):
             return True
-        word = SUMMARY_WORD.search(label)
-        assert word and word.lastindex
-        statistic = list(STATISTICS.values())[word.lastindex - 1]
-        is_alone = is_plain or word[0] == label.rstrip(".:")
+        word = next(WORD.finditer(label))
+        statistic = list(STATISTICS.values())[(word.lastindex or 0) - 1]
+        is_alone = is_likely or word[0] == label.rstrip(".:")
         signs = [
-            (is_alone and self.numeric[column] and self._has_figure_after(row, column))
-            or ((is_alone or row > self.rows[-1]) and self._is_sparse(row))
+            (is_alone and self.numeric[column] and any(c.figures[row] for c in self.columns[column + 1 :]))
+            or ((is_likely or row > self.rows[-1]) and self._is_sparse(row))
             or self._adds_up(row, statistic)
             for row in rows[:ROWS_CHECKED].tolist()
         ]
@@ -125,57 +135,52 @@ class _Judge:
 
     def unlabelled_summary(self) -> int | None:
         """The last row, if it stands apart and each figure in it is its column's mean or total."""
-        if not 3 < len(self.rows) <= MOST_ADDED:
+        if len(self.rows) < 4:
             return None
         last, above = int(self.rows[-1]), self.rows[:-1]
         is_spaced = last - above[-1] > np.diff(above).max()
-        if not (is_spaced or self._is_sparse(last) or self._has_odd_label(last, above)):
-            return None
-        held = [cells for cells in self.columns if cells.figures[last]]
-        for statistic in (np.mean, np.sum):
-            if len(held) > 1 and all(_matches(cells, last, above, statistic) for cells in held):
-                return last
+        labels = [self.columns[0].at(row) for row in (last, above[0], above[-1])]
+        is_odd = [any(map(str.isdigit, label)) for label in labels] == [False, True, True]
+        if (is_spaced or is_odd or self._is_sparse(last)) and len(held := self._held(last)) > 1:
+            for statistic in (np.mean, np.sum):
+                if all(self._matches(column, last, above, statistic) for column in held):
+                    return last
         return None
 
-    def _has_odd_label(self, row: int, above: Ints) -> bool:
-        first = self.columns[0]
-        labels = (
-            [first.at(int(index)) for index in (row, above[0], above[-1])] if first.texts is not None else []
-        )
-        return [any(map(str.isdigit, label)) for label in labels] == [False, True, True]
-
-    def _has_figure_after(self, row: int, column: int) -> bool:
-        return any(cells.figures[row] for cells in self.columns[column + 1 :])
+    def _held(self, row: int) -> list[int]:
+        return [column for column, cells in enumerate(self.columns) if cells.figures[row]]
 
     def _is_sparse(self, row: int) -> bool:
         return not all(cells.filled[row] for cells in self.full)
 
     def _adds_up(self, row: int, statistic: Statistic) -> bool:
-        """Whether each figure that should is the statistic of all rows above, or of the run just above."""
-        count = int(np.searchsorted(self.rows, row))
-        above = self.rows[max(count - MOST_ADDED, 0) : count]
-        if len(above) < 2:
+        """Whether the row's figures are the statistic of the run of rows above it, or of the whole table."""
+        held, end = self._held(row), int(np.searchsorted(self.rows, row))
+        if not held or end < 2:
             return False
-        breaks = np.flatnonzero(self.body[: above[-1]] & ~self.ordinary[: above[-1]])
-        runs = [above[above > breaks[-1]], above] if len(breaks) else [above]
-        held = [cells for cells in self.columns if cells.figures[row]]
-        if statistic in (np.min, np.max):  # an ordinary row often holds one column's extreme
+        is_foot = end == len(self.rows)
+        if statistic in (np.min, np.max):  # an ordinary row often holds the extreme of one column
             return (
-                len(held) > 1
-                and row > self.rows[-1]
-                and all(_matches(c, row, above, statistic) for c in held)
+                is_foot and len(held) > 1 and all(self._matches(c, row, self.rows, statistic) for c in held)
             )
-        return any(
-            len(run) > 1 and _matches(cells, row, run, statistic) for run in runs for cells in held[-1:]
-        )
-
-
-def _matches(cells: Cells, row: int, above: Ints, statistic: Statistic) -> bool:
-    """Whether a cell is the statistic of those above, as far as its digits go."""
-    text = cells.at(row)
-    values = np.array([found.value for found in map(any_quantity, cells.take(above).shown()) if found])
-    if len(values) < 2 or not (stated := any_quantity(text)):
+        before = int(np.searchsorted(self.breaks, self.rows[end - 1]))
+        start = int(np.searchsorted(self.rows, self.breaks[before - 1])) if before else 0
+        for run in [self.rows[start:end], *([self.rows] if is_foot else [])]:
+            agree = [self._matches(column, row, run, statistic) for column in held]
+            if agree[-1] or sum(agree) > max(len(agree) / 2, 2):
+                return True
         return False
-    decimals = len(found[1]) if (found := re.search(r"[.,](\d+)$", text)) else 0
-    rounding = min(0.501 * 10.0**-decimals, 0.02 * abs(stated.value))
-    return abs(statistic(values) - stated.value) <= rounding + 1e-12 * abs(stated.value)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _matches(self, column: int, row: int, above: Ints, statistic: Statistic) -> bool:
+        """Whether a cell is the statistic of values above it that differ, as far as its digits go."""
+        if column not in self._values:
+            found = map(any_quantity, self.columns[column].shown())
+            self._values[column] = np.array([each.value if each else np.nan for each in found])
+        stated, values = self._values[column][row], self._values[column][above]
+        values = values[~np.isnan(values)]
+        if len(values) < 2 or not np.ptp(values):
+            return False
+        decimals = re.search(r"[.,](\d+)$|$", self.columns[column].at(row))
+        rounding = min(0.501 * 10.0 ** -len((decimals and decimals[1]) or ""), 0.02 * abs(stated))
+        return bool(abs(statistic(values) - stated) <= rounding + 1e-12 * abs(stated))

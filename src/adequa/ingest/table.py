@@ -8,7 +8,7 @@ from adequa.errors import InputError, listing
 from adequa.ingest.cells import Cells
 from adequa.ingest.grid import Grid, letter
 from adequa.ingest.header import Header, Heading, Lookup, find_header
-from adequa.ingest.rows import sort_rows
+from adequa.ingest.rows import Sorter
 from adequa.records.table import LeftOut
 from adequa.stats.arrays import Ints
 from adequa.study.schema import DataSource
@@ -21,7 +21,6 @@ class Table:
     kept: Ints  # the grid's data rows, counted from 0
     left_out: list[LeftOut]
     notes: list[str]
-    first_row: int = 1  # the number that the user knows the grid's first row by
     _cells: dict[int, Cells] = field(default_factory=dict)
 
     @property
@@ -30,7 +29,7 @@ class Table:
 
     def cell(self, index: int, column: int) -> str:
         """Where a value is, for a message."""
-        row, name = self.kept[index] + self.first_row, self.headings[column].name
+        row, name = self.kept[index] + self.grid.first_row, self.headings[column].name
         return f"{self.grid.place}, cell {letter(column)}{row} (row {row}, column '{name}')"
 
     def cells(self, column: int) -> Cells:
@@ -38,7 +37,10 @@ class Table:
         if column not in self._cells:
             first, last = int(self.kept[0]), int(self.kept[-1])
             rows = slice(first, last + 1) if last - first + 1 == len(self.kept) else self.kept
-            self._cells[column] = self._unmerged(column).take(rows)
+            cells = self._unmerged(column).take(rows)
+            if cells.stored is not None and cells.texts is not None and not (cells.texts != "").any():
+                cells = Cells(cells.size, None, cells.stored)  # only the header was text
+            self._cells[column] = cells
         return self._cells[column]
 
     def merged_copies(self, column: int) -> Ints:
@@ -91,11 +93,14 @@ def choose_header(grids: list[Grid], source: DataSource, names: list[str]) -> tu
 
 
 def table_under(grid: Grid, header: Header, source: DataSource) -> Table:
-    kept, left_out = sort_rows(grid, header, source.header_row is not None)
+    sorter = Sorter(grid, header)
+    sorter.leave_out_text(source.header_row is not None)
+    sorter.leave_out_summaries()
     rows = [row + 1 for row in header.rows]
-    if not len(kept):
+    if not sorter.body.any():
         raise InputError(f"{grid.place}: there are no rows of data under the header in row {rows[-1]}.")
-    notes = [*grid.notes, f"The column names are in row{'s' * (len(rows) > 1)} {listing(rows)}."]
+    above = ", and what stands above was not read" * bool(grid.filled_rows()[: header.rows[0]].any())
+    notes = [*grid.notes, f"The column names are in row{'s' * (len(rows) > 1)} {listing(rows)}{above}."]
     if header.units_row is not None:
         notes.append(f"Row {header.units_row + 1} gives the units.")
-    return Table(grid, header, kept, left_out, notes)
+    return Table(grid, header, np.flatnonzero(sorter.body), sorter.left_out, notes + sorter.notes)

@@ -1,10 +1,10 @@
 """CSV, TSV and other text exports as a grid."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from pathlib import Path
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -14,22 +14,26 @@ from adequa.ingest.cells import Cells
 from adequa.ingest.grid import Grid, check_size, gather, letter
 from adequa.study.schema import DataSource
 
-# Left to choose among all code pages, the detector takes short tables for obscure ones.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "mac_roman"]
+# Given more code pages, the detector reads the ³ and ° of a short Western table as letters of another.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
 ALIGNED = "  "
+# In order of preference. The comma comes late, since it may be a decimal mark.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": ALIGNED, "space": " "}
 LINES_SAMPLED = 300
-FIGURE = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+CELLS_SAMPLED = 50  # of a line
+FIGURE = re.compile(r"[-+−<]?[\d.,:' \u00a0\u202f]*\d(?:[eE][-+]?\d+)?%?")
 
 
-def read_text(content: bytes, source: DataSource) -> Grid:
-    check_size(source.file, max(content.count(b"\n"), content.count(b"\r")), 1)
-    encoding = source.encoding or _detected_encoding(content, source.file)
+def read_text(path: Path, source: DataSource) -> Grid:
+    encoding, line_count, has_quotes = _survey(path.read_bytes(), source)
     try:
-        lines = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
-        sample = [line.lstrip("\ufeff") for line in islice(lines, LINES_SAMPLED)]
-        separator = _declared_separator(source) or _likeliest_separator(sample)
-        columns, lengths = gather(_split(chain(sample, lines), separator), Cells.of_texts, source.file)
+        with path.open(encoding=encoding, newline="") as lines:
+            sample = [line.lstrip("\ufeff") for line in islice(lines, LINES_SAMPLED)]
+            separator = _declared_separator(source) or max(
+                SEPARATORS.values(), key=lambda separator: _merit(sample, separator)
+            )
+            check_size(source.file, line_count, min(map(len, _split(sample, separator)), default=0))
+            columns, lengths = gather(_split(chain(sample, lines), separator), Cells.of_texts, source.file)
     except (LookupError, UnicodeError):
         raise InputError(
             f"{source.file}: it cannot be read as '{encoding}'. "
@@ -42,19 +46,28 @@ def read_text(content: bytes, source: DataSource) -> Grid:
         ) from None
     name = next((name for name, sign in SEPARATORS.items() if sign == separator), f"'{separator}'")
     note = f"The file was read as {encoding.replace('_', '-').upper()} text with the {name} separator."
-    grid = Grid(source.file, columns, separator=separator, lengths=lengths, notes=[note])
-    if b'"' in content:
-        _refuse_swallowed_rows(grid, separator)
+    grid = Grid(source.file, columns, encoding=encoding, separator=separator, lengths=lengths, notes=[note])
+    if has_quotes:
+        _refuse_swallowed_rows(grid, separator, lengths[lengths > 0].tolist()[:LINES_SAMPLED])
     return grid
 
 
-def _detected_encoding(content: bytes, file: str) -> str:
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if best is None:
+def _survey(content: bytes, source: DataSource) -> tuple[str, int, bool]:
+    """The encoding, the number of lines, and whether any cell may be quoted."""
+    line_count = content.count(b"\n") or content.count(b"\r")
+    check_size(source.file, line_count, 1)
+    return source.encoding or _encoding(content, source.file), line_count, b'"' in content
+
+
+def _encoding(content: bytes, file: str) -> str:
+    # The detector counts a table's signs as mess, which must neither rule UTF-8 out nor rank it lower.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
+    possible = [name for match in matches for name in match.could_be_from_charset]
+    if not possible:
         raise InputError(
-            f"{file}: this is neither text nor a workbook. Save it as CSV or xlsx, or set `data.encoding`."
+            f"{file}: its encoding is not recognised. Save it as CSV UTF-8 or xlsx, or set `data.encoding`."
         )
-    return best.encoding
+    return "utf_8" if "utf_8" in possible else possible[0]
 
 
 def _declared_separator(source: DataSource) -> str | None:
@@ -69,23 +82,19 @@ def _declared_separator(source: DataSource) -> str | None:
     return separator
 
 
-def _likeliest_separator(sample: list[str]) -> str:
-    """The one that gives a header and the most whole numbers under it. Commas come late: they may be marks."""
-
-    def merit(separator: str) -> tuple[int, bool]:
-        widest_header = numbers = 0
-        for row in _split(sample, separator):
-            cells = [cell for cell in map(str.strip, row) if cell]
-            figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
-            if widest_header > 1 and not (
-                separator.isspace() and separator != "\t" and len(cells) != widest_header
-            ):
-                numbers += figures
-            if figures < len(cells) and not numbers:
-                widest_header = len(cells) if separator in (ALIGNED, " ") else max(widest_header, len(row))
-        return numbers, widest_header > 1 and separator not in (ALIGNED, " ")
-
-    return max(SEPARATORS.values(), key=merit)
+def _merit(sample: list[str], separator: str) -> tuple[bool, int, bool]:
+    """Best is the most figures that come out whole under a line of words. Spaces are the last resort."""
+    is_spaces = not separator.strip(" ")
+    header_lengths: set[int] = set()
+    whole = 0
+    for row in _split(sample, separator):
+        cells = [cell for cell in map(str.strip, row[:CELLS_SAMPLED]) if cell]
+        figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
+        if len(row) in header_lengths or (header_lengths and not is_spaces):
+            whole += figures
+        if len(row) > 1 and 2 * figures <= len(cells) > figures:
+            header_lengths.add(len(row))
+    return whole > 0 and not is_spaces, whole, bool(header_lengths) and not is_spaces
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -96,14 +105,13 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _refuse_swallowed_rows(grid: Grid, separator: str) -> None:
-    """A stray quotation mark, such as a ditto, pulls the following lines into one cell."""
-    assert grid.lengths is not None
-    usual = max(int(np.median(grid.lengths[grid.lengths > 0])) - 1, 1)
+def _refuse_swallowed_rows(grid: Grid, separator: str, lengths: list[int]) -> None:
+    """A stray quotation mark, such as a ditto, pulls the next line of the table into one cell."""
+    in_a_line = max(int(np.median(lengths)) - 1, 1)
     for column, cells in enumerate(grid.columns):
         texts = cells.typed()
-        for row in np.flatnonzero(np.strings.count(texts, separator) >= usual).tolist():
-            if "\n" in texts[row] or "\r" in texts[row]:
+        for row in np.flatnonzero(np.strings.count(texts, separator) >= in_a_line).tolist():
+            if "\n" in texts[row] or "\r" in texts[row] or texts[row].startswith(separator):
                 raise InputError(
                     f'{grid.source}, cell {letter(column)}{row + 1}: a quotation mark (") opens here and '
                     "takes in the next line of the table. Remove it, or close it."

@@ -55,18 +55,19 @@ def _grid(book: calamine.CalamineWorkbook, archive: zipfile.ZipFile | None, file
     check_size(where, *facts.extent)  # before the library sets aside memory for the whole rectangle
     sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
     merges = facts.merges if is_ods else [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
+    columns, _ = gather(_rows(sheet, facts), Cells.of_values, where)
     notes = [f"The table is on sheet '{name}'."]
     if facts.hidden_rows:
         notes.append(f"Rows that the sheet hides or filters out were read too: {listing(facts.hidden_rows)}.")
-    return Grid(file, gather(_rows(sheet, facts), Cells.of_values, where)[0], name, merges, notes=notes)
+    return Grid(file, columns, name, merges, fractions=frozenset(facts.percent_columns), notes=notes)
 
 
-def _rows(sheet: calamine.CalamineSheet, facts: SheetFacts) -> Iterator[list[Any]]:
+def _rows(sheet: Any, facts: SheetFacts) -> Iterator[list[Any]]:
     if sheet.start is None:
         return
     margin = [""] * sheet.start[1]  # the library yields the empty rows above a table, but not these columns
     for index, values in enumerate(sheet.iter_rows(preserve_errors=True)):
-        row: list[Any] = margin + values
+        row: list[Any] = [*margin, *values]
         for column, error in facts.errors.get(index, ()):
             row += [""] * (column + 1 - len(row))
             row[column] = error

@@ -1,0 +1,54 @@
+"""Writes small lab files and reads them back, for the tests of the reader and of `init`."""
+
+import math
+
+import openpyxl
+
+from adequa.ingest.extract import extract_file
+from adequa.study.columns import Needs
+from adequa.study.schema import DataSource
+
+
+def needs(response="y", predictors=("x",), labels=(), ratios=None):
+    measured = [response] if isinstance(response, str) else list(response)
+    key = "response" if isinstance(response, str) else "specimens"
+    numbers = dict.fromkeys(measured, key) | dict.fromkeys(predictors, "predictors")
+    return Needs(numbers, dict.fromkeys(labels, "factors"), ratios or {}, set(measured))
+
+
+def text_file(folder, content, name="t.csv"):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def workbook(folder, rows, merges=(), change=None, **other_sheets):
+    book = openpyxl.Workbook()
+    book.active.title = "Cubes"
+    for name, content in {"Cubes": rows, **other_sheets}.items():
+        sheet = book[name] if name in book else book.create_sheet(name)
+        for row in content:
+            sheet.append(row)
+    for cells in merges:
+        book["Cubes"].merge_cells(cells)
+    if change:
+        change(book)
+    book.save(folder / "t.xlsx")
+    return folder / "t.xlsx"
+
+
+def read(path, wanted=None, **rules):
+    return extract_file(path, DataSource(path.name, **rules), wanted or needs())
+
+
+def values(extract, name="y"):
+    """A column's numbers, with None for a gap."""
+    return [None if math.isnan(value) else value for value in extract.columns.numbers[name].tolist()]
+
+
+def left_out(extract):
+    return sorted(row for each in extract.left_out for row in each.rows.tolist())
+
+
+def said(extract):
+    return " ".join([*extract.notes, *(fault.message for fault in extract.faults)])
