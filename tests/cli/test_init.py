@@ -1,0 +1,66 @@
+import runpy
+from pathlib import Path
+
+import pytest
+from lab_files import text_file
+
+from adequa.cli.init import init
+from adequa.errors import InputError
+from adequa.study.load import load_study
+
+ROOT = Path(__file__).parents[2]
+TABLE = "Mix,w/c,Strength (MPa)\nM1,0.4,48\nM2,0.45,43\nM3,0.5,40\nM4,0.55,35\n"
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_new_project(tmp_path, capsys):
+    project = tmp_path / "my thesis"
+    assert init(text_file(tmp_path, TABLE, "cubes 1.csv"), "Strength", None, None, project) == 0
+    study = load_study(project / "config/studies/cubes 1.yaml", project).study
+    assert (project / study.data_source.file).read_text() == TABLE
+    assert (study.response, study.predictors, study.id) == ("Strength (MPa)", ["w/c"], "Mix")
+    assert study.formats == ["html", "pdf", "docx"]
+    printed = capsys.readouterr().out
+    assert "  - w/c\n" in printed and "cubes 1" in printed.splitlines()[-1]
+
+
+def test_nothing_is_overwritten(tmp_path):
+    project = tmp_path / "project"
+    init(text_file(tmp_path, TABLE), "Strength", None, None, project)
+    before = files(project)
+    with pytest.raises(InputError, match="--name"):
+        init(tmp_path / "t.csv", "Strength", None, None, project)
+    with pytest.raises(InputError, match="differs"):
+        init(text_file(tmp_path, TABLE + "M5,0.6,30\n"), "Strength", "second", None, project)
+    assert files(project) == before
+    init(project / "data/t.csv", "w/c", "second", None, project)
+    assert set(files(project)) - set(before) == {project / "config/studies/second.yaml"}
+
+
+@pytest.mark.parametrize(
+    ("table", "response", "name", "words"),
+    [
+        ("t.csv", "Strenght", None, "Did you mean"),
+        ("other.csv", "Strength", None, "no such file"),
+        ("t.csv", "Strength", "../outside", "cannot name a file"),
+    ],
+)
+def test_bad_input_writes_nothing(tmp_path, table, response, name, words):
+    text_file(tmp_path, TABLE)
+    with pytest.raises(InputError, match=words):
+        init(tmp_path / table, response, name, None, tmp_path / "project")
+    assert not (tmp_path / "project").exists()
+
+
+def test_the_example_workbook_is_what_its_script_simulates(tmp_path):
+    from python_calamine import load_workbook
+
+    runpy.run_path(ROOT / "examples/simulate_workbook.py")["write"](tmp_path / "again.xlsx")
+    shipped, again = (
+        load_workbook(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+        for path in (ROOT / "data/cubes-simulated.xlsx", tmp_path / "again.xlsx")
+    )
+    assert shipped == again and len(shipped) == 6 + 30
