@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 DATA = Path(__file__).resolve().parents[1] / "data"
-VERTICES = np.array([[0.45, 1, 1.25, 2.5], [0.5, 1, 1.75, 3], [0.55, 1, 2, 4.5], [0.65, 1, 3, 5]])
+VERTICES = np.array([[0.45, 1, 1.25, 2.5], [0.5, 1, 2.5, 3], [0.5, 1, 1.75, 4.5], [0.7, 1, 2.5, 4.5]])
 
 
 def factorial(random: np.random.Generator) -> None:

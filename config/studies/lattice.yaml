@@ -14,7 +14,7 @@ models:
   scheffe-linear:
     family: scheffe
     order: linear
-    vertices: &corners [[0.45, 1, 1.25, 2.5], [0.5, 1, 1.75, 3], [0.55, 1, 2, 4.5], [0.65, 1, 3, 5]]
+    vertices: &corners [[0.45, 1, 1.25, 2.5], [0.5, 1, 2.5, 3], [0.5, 1, 1.75, 4.5], [0.7, 1, 2.5, 4.5]]
   scheffe-quadratic: {family: scheffe, order: quadratic, vertices: *corners}
   osadebe: {family: osadebe}
   ibearugbulem: {family: linear, predictors: [water, sand, granite]}  # cement is always 1

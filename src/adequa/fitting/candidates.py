@@ -80,10 +80,12 @@ class Fitter:
         if spec.family in ("scheffe", "osadebe"):
             for rows in filter(None, (observations, self.control)):
                 refuse_negative_components(numbers, rows)
-        require_defined(f"The {spec.transform} of the response", y, observations)
+        require_defined(f"The {spec.transform_in_words} of the response", y, observations)
         trials = trials_variance(self.study, spec)
         if trials and not np.isfinite(trials[0]):
-            raise NotEstimable("undefined", f"The {spec.transform} of one of the extra trials is undefined.")
+            raise NotEstimable(
+                "undefined", f"The {spec.transform_in_words} of one of the extra trials is undefined."
+            )
         for name in numbers:
             require_defined(f"The column {name}", observations.columns.numbers[name], observations)
         if spec.column:

@@ -5,6 +5,7 @@ import re
 from adequa.formatting import number, short
 from adequa.records.results import Model
 from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts, maths
+from adequa.report.view import ModelView
 from adequa.study.expressions import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
 
 SIGNS = {"-": "−", "*": "×", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
@@ -32,15 +33,21 @@ def as_maths(written: str) -> Maths:
     return Row((Atom("number", mantissa), Atom("sign", "×"), ten))
 
 
-def equation(model: Model, response: str, printed: str | None = None) -> Row:
+def equation(shown: ModelView, printed: str | None = None) -> Row:
+    model = shown.model
     assert model.formula
-    right = _Setter(model, digits=17).set(parse(printed or model.formula.printed))
-    return Row((*maths(LEFT_SIDES[model.spec.transform] + " =", word(response)).items, *right))
+    right = _Setter(model, shown.symbols, digits=17).set(parse(printed or model.formula.printed))
+    return Row((*maths(LEFT_SIDES[model.spec.transform] + " =", word(shown.view.response)).items, *right))
+
+
+def subscripted(symbol: str) -> Maths:
+    """x1 or z_water, with all but the first letter lowered."""
+    return Scripts(Atom("variable", symbol[0]), sub=word(symbol.lstrip(symbol[0]).removeprefix("_")))
 
 
 def definitions(model: Model) -> list[Row]:
     """One formula for each symbol that the equation brings in."""
-    setter = _Setter(model, digits=8)
+    setter = _Setter(model, {}, digits=8)
     helpers = model.formula.helpers if model.formula else {}
     return [
         Row((setter.name(name), Atom("relation", "="), *setter.set(parse(text))))
@@ -49,13 +56,13 @@ def definitions(model: Model) -> list[Row]:
 
 
 class _Setter:
-    def __init__(self, model: Model, digits: int) -> None:
-        self.helpers = model.formula.helpers if model.formula else {}
+    def __init__(self, model: Model, symbols: dict[str, str], digits: int) -> None:
+        self.symbols = symbols | {name: name for name in (model.formula.helpers if model.formula else {})}
         self.digits = digits
 
     def name(self, name: str) -> Maths:
-        if name in self.helpers and (parts := re.fullmatch(r"(.)\1*_?(.+)", name)):
-            return Scripts(Atom("variable", parts[1]), sub=word(name.partition("_")[2] or parts[2]))
+        if name in self.symbols:
+            return subscripted(self.symbols[name])
         if re.search(r"[+−×*^]| [-/] ", name):
             return Brackets(word(name))
         return Atom("variable", name) if len(name) == 1 and name.isalpha() else word(name)
@@ -83,27 +90,36 @@ class _Setter:
         if operation == "sqrt":
             return [Root(self._row(operand))], 7
         if operation not in PREFIX_BINDING:
-            return [word("ln" if operation == "log" else operation), Brackets(self._row(operand))], 7
+            return [Row((word("ln" if operation == "log" else operation), Brackets(self._row(operand))))], 7
         sign = word("not ") if operation == "not" else Atom("sign", SIGNS.get(operation, operation))
         return [sign, *self.set(operand, PREFIX_BINDING[operation])], 3 if operation == "not" else 6
 
     def _binary(self, node: Apply) -> tuple[list[Maths], int]:
         operation, (left, right), binding = node.operation, node.operands, BINDING[node.operation]
         if operation == "^":
-            compound = isinstance(left, Name) and not left.name.isidentifier()
-            base = Brackets(word(left.name)) if isinstance(left, Name) and compound else self._row(left, 9)
-            return [Scripts(base, sup=self._row(right))], binding
+            (base,) = self.set(left, binding + 1)
+            if isinstance(base, Scripts) and base.sup is None:
+                return [Scripts(base.base, base.sub, self._row(right))], binding
+            is_phrase = isinstance(base, Atom) and base.kind == "word" and not base.text.isidentifier()
+            return [
+                Scripts(Brackets(base) if is_phrase or isinstance(base, Row) else base, sup=self._row(right))
+            ], binding
         if operation == "/" and max(_length(left), _length(right)) <= LONGEST_FRACTION:
             return [Fraction(self._row(left), self._row(right))], 7
+        sign = Atom("relation" if binding <= BINDING["=="] else "operator", SIGNS.get(operation, operation))
+        tail = [sign, *self.set(right, binding + (operation != "*"))]
         # A long sum is a deep tree: walk down its left side without recursion.
-        tail: list[Maths] = []
-        while isinstance(node, Apply) and len(node.operands) == 2 and node.operation in "+-" and binding == 5:
-            tail[:0] = [Atom("operator", SIGNS.get(node.operation, "+")), *self.set(node.operands[1], 6)]
-            left = node = node.operands[0]  # type: ignore[assignment]
-        if not tail:
-            sign = Atom("relation" if binding <= 4 else "operator", SIGNS.get(operation, operation))
-            is_product = operation == "*" and isinstance(right, Apply) and right.operation == "*"
-            tail = [sign, *self.set(right, binding + (not is_product))]
+        while (
+            operation in "+-"
+            and isinstance(left, Apply)
+            and left.operation in "+-"
+            and len(left.operands) == 2
+        ):
+            tail[:0] = [
+                Atom("operator", SIGNS.get(left.operation, "+")),
+                *self.set(left.operands[1], binding + 1),
+            ]
+            left = left.operands[0]
         return [*self.set(left, binding), *tail], binding
 
 

@@ -14,6 +14,7 @@ from adequa.report.document import Heading, Ref
 from adequa.report.subject import Part
 
 LEVELS: tuple[Literal[1, 2, 3], ...] = (1, 2, 3)
+LONG_NAME, LONG_EQUATION = 30, 600  # characters
 
 
 def slugs(names: Iterable[str]) -> dict[str, str]:
@@ -54,6 +55,19 @@ class View:
         unit = self.part.dataset.units.get(column)
         return column if not unit or f"({unit})" in column or f"[{unit}]" in column else f"{column} ({unit})"
 
+    @property
+    def symbols(self) -> dict[str, str]:
+        """x1, x2, ... for the number columns, where their names would be too long."""
+        names = self.results.predictors
+        letter = next(
+            (each for each in "xvwq" if not any(re.fullmatch(rf"{each}\d+", name) for name in names)), "x"
+        )
+        return {name: f"{letter}{index + 1}" for index, name in enumerate(names)}
+
+    @property
+    def has_long_names(self) -> bool:
+        return any(len(name) > LONG_NAME for name in self.results.predictors)
+
     def amount(self, value: float | None, digits: int = 3) -> str:
         """A value of the response, with its unit."""
         return with_unit(number(value, digits), self.results.response.unit)
@@ -91,8 +105,23 @@ class ModelView:
     @property
     def scale(self) -> str:
         """The response as the model was fitted to it."""
-        transform = self.model.spec.transform
-        return f"{transform} of {self.view.response}" if transform else self.view.response
+        spec = self.model.spec
+        return f"{spec.transform_in_words} of {self.view.response}" if spec.transform else self.view.response
+
+    @property
+    def symbols(self) -> dict[str, str]:
+        """The symbols that stand for columns in this model's equation, if any do."""
+        formula = self.model.formula
+        if formula is None or formula.helpers or self.model.spec.column:
+            return {}
+        return self.view.symbols if self.view.has_long_names or len(formula.printed) > LONG_EQUATION else {}
+
+    def term(self, name: str) -> str:
+        """A term's name, with symbols for columns of long names."""
+        if not (self.symbols and self.view.has_long_names):
+            return name
+        columns = "|".join(map(re.escape, sorted(self.symbols, key=len, reverse=True)))
+        return re.sub(rf"`?(?<![\w.])({columns})(?![\w(])`?", lambda found: self.symbols[found[1]], name)
 
     def amount(self, value: float | None, digits: int = 4) -> str:
         """A value on the scale of the fit."""

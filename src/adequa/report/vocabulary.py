@@ -59,7 +59,7 @@ def described(spec: ModelSpec) -> str:
             family.replace("a ", "a pruned ", 1) if spec.prune and family.startswith("a ") else family,
             " in pseudo components" if spec.vertices else "",
             "" if spec.intercept else " without an intercept",
-            f" for the {spec.transform} of the response" if spec.transform else "",
+            f" for the {spec.transform_in_words} of the response" if spec.transform else "",
             " after pruning" if spec.prune and not family.startswith("a ") else "",
         ]
     )

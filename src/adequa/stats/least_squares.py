@@ -82,10 +82,12 @@ def _loses_digits(solution: Solution, triangle: Floats, inverse: Floats, to_natu
         + residual_size * np.linalg.norm(root @ inverse.T * lengths, axis=1)
         + np.abs(to_natural) @ np.abs(solution.coded)
     )
+    # A large table nearly always has some coefficient that is tiny by chance. Within reason, the last
+    # digits of one that is far below its own standard error are not worth a second, slower pass.
+    sizes, standard_errors = np.abs(solution.natural), residual_size * np.linalg.norm(root, axis=1)
+    yardsticks = np.maximum(sizes, np.minimum(standard_errors, sizes * root_n**2 / 10))
     tolerated = TOLERATED_LOSS * root_n
-    return bool(
-        np.any(error > tolerated * np.abs(solution.natural)) or fitted_size > tolerated * residual_size
-    )
+    return bool(np.any(error > tolerated * yardsticks) or fitted_size > tolerated * residual_size)
 
 
 def _refined(design: Design, y: Floats, start: Floats, inverse: Floats) -> Solution:

@@ -21,6 +21,9 @@ Claim = Literal[
 Format = Literal["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
 
 
+TRANSFORM_WORDS = {None: "value", "log": "natural logarithm", "sqrt": "square root", "inverse": "inverse"}
+
+
 class Keys(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
@@ -84,6 +87,10 @@ class ModelSpec(Keys, frozen=True, omit_defaults=True):
     expression: str | None = None
     start: dict[str, float] | None = None
     claims: dict[Claim, str] | None = None
+
+    @property
+    def transform_in_words(self) -> str:
+        return TRANSFORM_WORDS[self.transform]
 
 
 class Study(Keys, frozen=True):

@@ -33,7 +33,7 @@ def equation(case: Case, printed: str) -> str:
 
 def _rounded(case: Case) -> list[str]:
     estimates = case.fit.estimates
-    scatter = 1e-4 * math.sqrt(case.ss_about_mean / case.n) if case.no_scatter else math.sqrt(case.variance)
+    scatter = 0.01 * math.sqrt(case.ss_about_mean / case.n) if case.no_scatter else math.sqrt(case.variance)
     tolerance = TOLERATED_SHARE_OF_SER * scatter
     # A coefficient that is zero but for rounding is printed as 0.
     shown = np.where(

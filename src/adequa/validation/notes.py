@@ -50,7 +50,7 @@ def notes(
     if spec.transform:
         yield Reason(
             "transform",
-            f"The statistics are for the {spec.transform} of the response. Predictions, the cross-validated error, "
+            f"The statistics are for the {spec.transform_in_words} of the response. Predictions, the cross-validated error, "
             "the control figures and the checklist's SER are on the response's own scale.",
         )
     if not spec.intercept:

@@ -130,6 +130,8 @@ def _explanation(
         sentences.append(f"That rules out {listing(barred)}.")
     if recommended is None:
         sentences.append("No candidate qualifies, so none is recommended.")
+    elif len(models) == 1:
+        sentences.append(f"The only candidate, {recommended}, qualifies.")
     elif len(pool) == 1:
         sentences.append(f"The best verdict among the qualifying candidates is that of {recommended}.")
     else:

@@ -65,7 +65,7 @@ def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> l
     found = np.flatnonzero(stray)
     texts = [
         f"Row {specimens.rows[i]}, {specimens.columns.levels[specimens.columns.codes[i]]}: "
-        f"{short(specimens.values[i])}, where the rest of its batch averages "
+        f"{short(specimens.values[i])}, where the others average "
         f"{number(specimens.values[i] - deviations[i] * sizes[i] / (sizes[i] - 1))}."
         for i in found[np.argsort(-own[found].astype(np.float32), kind="stable")][:MOST_STRAYS_NAMED]
     ]

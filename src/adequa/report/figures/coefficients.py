@@ -27,7 +27,7 @@ def coefficient_intervals(shown: ModelView) -> Iterator[Figure]:
     }
     if not terms or reach is None:
         return
-    labels = [wrapped(name, 85, most_lines=2) for name in terms]
+    labels = [wrapped(shown.term(name), 85, most_lines=2) for name in terms]
     lines = 2 if any("\n" in label for label in labels) else 1
     labels = labels[: MOST_TERMS // lines]
     centres = np.array(list(terms.values()))[: len(labels)]

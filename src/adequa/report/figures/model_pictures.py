@@ -157,6 +157,7 @@ def _surface(shown: ModelView, picture: Picture, surface: Surface) -> Figure:
         else ""
     )
     held = f", with the{others}" if others else f", for {picture.held}" if picture.held else ""
+    held += ". Each corner is labelled with its component's share there" * surface.ternary
     sampled = "a regular sample of the data" if view.results.n >= MOST_POINTS else "the data"
     return Figure(
         shown.label("contours"),

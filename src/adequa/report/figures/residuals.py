@@ -11,43 +11,43 @@ from adequa.report.view import ModelView
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-ROOM_MM = (68, 36)
-
 
 def residual_plots(shown: ModelView) -> Figure:
     rows, model, unit = shown.exhibit.rows, shown.model, shown.view.results.response.unit
     residual = f"Residual ({unit})" if unit and not model.spec.transform else "Residual"
 
+    grid, room, height = ((1, 3), (44, 36), 54) if rows.cook is None else ((2, 2), (68, 36), 96)
+
     def draw(canvas: "Canvas") -> None:
-        by_fit, quantiles, by_row, influence = canvas.subplots(2, 2).flat
+        by_fit, quantiles, by_row, *more = canvas.subplots(*grid).flat
         points(by_fit, rows.fitted, rows.residuals, rows.flagged)
-        name_axes(by_fit, f"(a) Fitted {shown.scale}", residual, ROOM_MM)
+        name_axes(by_fit, f"(a) Fitted {shown.scale}", residual, room)
         order = np.argsort(rows.residuals, kind="stable")
         points(quantiles, rows.normal_quantiles, rows.residuals[order], rows.flagged[order])
         ends = rows.normal_quantiles[[0, -1]]
         quantiles.plot(ends, ends * rows.residuals.std() + rows.residuals.mean(), color=GREY, lw=0.7)
-        name_axes(quantiles, "(b) Normal quantile", residual, ROOM_MM)
+        name_axes(quantiles, "(b) Normal quantile", residual, room)
         points(by_row, shown.view.observations.rows.astype(float), rows.residuals, rows.flagged)
-        name_axes(by_row, "(c) Row in the file", residual, ROOM_MM)
+        name_axes(by_row, "(c) Row in the file", residual, room)
         by_row.locator_params(axis="x", integer=True)
         for axes in (by_fit, by_row):
             axes.axhline(0, color=GREY, lw=0.7)
         if rows.leverage is None or rows.cook is None:
-            influence.remove()
             return
+        (influence,) = more
         points(influence, rows.leverage, rows.cook, rows.flagged)
         for place in np.unique(rows.leverage[np.isnan(rows.cook)].round(6)):
             influence.axvline(place, color=GREY, lw=0.7, ls=":")
         if (limit := model.tests["cook"].critical) and (model.tests["cook"].statistic or 0) > limit / 2:
             influence.axhline(limit, color=GREY, lw=0.7, ls="--")
         influence.update_datalim([(0, 0)])
-        name_axes(influence, "(d) Leverage", "Cook's distance", ROOM_MM)
+        name_axes(influence, "(d) Leverage", "Cook's distance", room)
 
     influence = " Points high up in (d) steer the fit." if rows.cook is not None else ""
     return Figure(
         shown.label("residual-plots"),
         f"Residual plots. A sound model shows no pattern in (a) or (c), and follows the line in (b).{influence}",
         "Residuals against the fitted values, normal quantiles and row order, and Cook's distance against leverage",
-        (TEXT_WIDTH_MM, 96),
+        (TEXT_WIDTH_MM, height),
         draw,
     )

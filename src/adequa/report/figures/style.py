@@ -50,7 +50,7 @@ def name_axes(axes: "Axes", x: str, y: str, room_mm: tuple[float, float]) -> Non
     axes.set_ylabel(wrapped(y, room_mm[1]))
     for axis, room in zip((axes.xaxis, axes.yaxis), room_mm, strict=True):
         if axis.get_scale() == "linear" and hasattr(locator := axis.get_major_locator(), "set_params"):
-            locator.set_params(nbins=max(4, min(7, int(room / 11))), steps=[1, 2, 5, 10])
+            locator.set_params(nbins=max(5, min(7, int(room / 10))), steps=[1, 2, 5, 10], min_n_ticks=3)
 
 
 def legend_below(canvas: "Canvas", axes: "Axes", columns: int = 4) -> None:

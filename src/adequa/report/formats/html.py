@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from adequa.errors import InputError
 from adequa.report.document import Document, Figure
-from adequa.report.formats.html_text import has_long_word, is_long_formula, maths_html, text_html
+from adequa.report.formats.html_text import has_long_word, is_long_formula, is_phrase, maths_html, text_html
 
 PAGE = "report.html.j2"
 
@@ -36,7 +36,7 @@ def page(document: Document, figures: Path, template: str = PAGE) -> str:
         image=image,
         kind=lambda block: type(block).__name__,
     )
-    environment.tests.update(long_word=has_long_word, long_formula=is_long_formula)
+    environment.tests.update(long_word=has_long_word, long_formula=is_long_formula, phrase=is_phrase)
     environment.globals.update(document=document, user_css=Markup(re.sub("</", r"<\\/", document.style.css)))
     if document.style.template is None:
         return environment.get_template(template).render()

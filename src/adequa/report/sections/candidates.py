@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from adequa.formatting import BLANK, number, p_value, share
 from adequa.report.document import Block, Bullets, Code, Column, Formula, Paragraph, Strong, Table, Text
 from adequa.report.sections.claims import claims_table
+from adequa.report.sections.common import with_keys
 from adequa.report.typeset import equation
-from adequa.report.view import View
+from adequa.report.view import LONG_EQUATION, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word
 
 MOST_TERMS_IN_BRIEF = 10
@@ -21,7 +22,7 @@ def comparison(view: View) -> Iterator[Block]:
         yield Paragraph(f"The default candidate {name} was not tried. {reason}", "note")
     if results.selection.advice:
         yield Paragraph((Strong("What to try next"),), "lead-in")
-        yield Bullets(list(results.selection.advice))
+        yield Bullets([with_keys(step) for step in results.selection.advice])
 
 
 def comparison_table(view: View) -> Table:
@@ -99,12 +100,17 @@ def others(view: View) -> Iterator[Block]:
             if twin.reasons == model.reasons and not model.claims:
                 yield Paragraph((Strong(name), opening))
                 continue
-        is_short = model.formula and not model.formula.helpers and 0 < len(model.terms) <= MOST_TERMS_IN_BRIEF
+        is_short = (
+            model.formula
+            and not model.formula.helpers
+            and len(model.formula.printed) <= LONG_EQUATION
+            and 0 < len(model.terms) <= MOST_TERMS_IN_BRIEF
+        )
         yield Paragraph(
             (Strong(name), " ".join([opening, *(r.text for r in model.reasons)])),
             "lead-in" if is_short else "body",
         )
         if is_short:
-            yield Formula(equation(model, view.response))
+            yield Formula(equation(view.model(name)))
         if model.claims:
             yield from claims_table(view.model(name))

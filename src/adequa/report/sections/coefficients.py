@@ -42,7 +42,10 @@ def coefficients(shown: ModelView) -> Iterator[Block]:
 
 
 def printed_coefficients(shown: ModelView) -> dict[str, Coefficient]:
-    return dict(list(shown.model.coefficients.items())[:MOST_COEFFICIENTS_PRINTED])
+    return {
+        shown.term(name): each
+        for name, each in list(shown.model.coefficients.items())[:MOST_COEFFICIENTS_PRINTED]
+    }
 
 
 def outcome(coefficient: Coefficient, level: float) -> str:

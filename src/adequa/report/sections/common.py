@@ -31,6 +31,11 @@ def printed_rows(n: int, flagged: Mask | None = None, sizes: Floats | None = Non
     return np.sort(largest[np.argsort(-weights[largest], kind="stable")[:count]])
 
 
+def with_keys(sentence: str) -> Text:
+    """Sets the `study keys` in one of adequa's own sentences as code."""
+    return tuple(Code(piece) if index % 2 else piece for index, piece in enumerate(sentence.split("`")))
+
+
 def cap_note(shown: int, n: int, which: str, csv: str) -> Text:
     return (
         ""

@@ -62,8 +62,15 @@ def _variables(view: View) -> Table:
     ]
     for name, quantity in results.predictors.items():
         role = "predictor" if name in study.predictors else "used by a model"
+        symbol = f"{view.symbols[name]} = " if view.has_long_names else ""
         rows.append(
-            [view.titled(name), role, _origin(view, [name]), short(quantity.min, 5), short(quantity.max, 5)]
+            [
+                symbol + view.titled(name),
+                role,
+                _origin(view, [name]),
+                short(quantity.min, 5),
+                short(quantity.max, 5),
+            ]
         )
     for name, levels in results.factors.items():
         rows.append([name, f"factor: {listing(levels)}", _origin(view, [name]), BLANK, BLANK])
@@ -154,7 +161,7 @@ def _replicates(view: View) -> Iterator[Block]:
     yield Paragraph((Strong("Repeatability."), text))
     if replicates.strays:
         yield Paragraph(
-            "These specimens stray from their batch. They were kept: check them against the lab record.",
+            "These values stray from the rest of their batch or setting. They were kept: check them against the lab record.",
             "lead-in",
         )
         yield Bullets(list(replicates.strays))
@@ -163,6 +170,7 @@ def _replicates(view: View) -> Iterator[Block]:
 def _observations(view: View) -> Table:
     observations = view.observations
     numbers = {**observations.columns.numbers, view.results.response.name: observations.response}
+    symbols = view.symbols if view.has_long_names else {}
     labels = {name: values.texts() for name, values in observations.columns.labels.items()}
     rows: list[list[Text]] = [
         [
@@ -175,6 +183,6 @@ def _observations(view: View) -> Table:
     columns = [
         *row_columns(observations),
         *(Column(name, False) for name in labels),
-        *(Column(view.titled(name)) for name in numbers),
+        *(Column(symbols.get(name) or view.titled(name)) for name in numbers),
     ]
     return Table(view.label("observations"), "The fitted observations", columns, rows)

@@ -28,7 +28,7 @@ def fit_tables(shown: ModelView) -> Iterator[Block]:
             f"control mixes included, the model has R² = {share(refit.r2)}{tested}.",
             "lead-in",
         )
-        yield Formula(equation(shown.model, shown.view.response, refit.printed))
+        yield Formula(equation(shown, refit.printed))
 
 
 def _residuals(shown: ModelView) -> Table:

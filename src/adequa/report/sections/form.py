@@ -27,7 +27,7 @@ def form(shown: ModelView) -> Iterator[Block]:
         yield Bullets([reason.text for reason in model.reasons])
     if model.formula and not model.spec.column:
         if len(model.formula.printed) <= LONGEST_EQUATION:
-            yield Formula(equation(model, view.response))
+            yield Formula(equation(shown))
         else:
             yield Paragraph(f"The equation is too long to print. It is whole in {view.folder}results.json.")
         if symbols := symbols_in_words(shown):
@@ -64,10 +64,11 @@ def valid_range(shown: ModelView) -> str:
         ranges = [f"{name} from {fixed(low, 3)} to {fixed(high, 3)}" for name, low, high in spans]
         ranges[0] = f"{kind}: {ranges[0]}"
     else:
+        symbols = {name: f"{symbol} = " for name, symbol in shown.symbols.items()}
         names = dict.fromkeys([*(formula.columns if formula else []), *(shown.model.spec.predictors or [])])
         ranges = [
             with_unit(
-                f"{name} from {short(each.min, 4)} to {short(each.max, 4)}",
+                f"{symbols.get(name, '')}{name} from {short(each.min, 4)} to {short(each.max, 4)}",
                 each.unit if shown.view.titled(name) != name else None,
             )
             for name, each in results.predictors.items()
@@ -86,7 +87,7 @@ def _pruning(shown: ModelView) -> Iterator[Block]:
         yield Paragraph("Pruning dropped no term.")
         return
     rows: list[list[Text]] = [
-        [str(index + 1), step.term, p_value(step.p, level), share(step.r2), number(step.ser)]
+        [str(index + 1), shown.term(step.term), p_value(step.p, level), share(step.r2), number(step.ser)]
         for index, step in enumerate(pruning.steps)
     ]
     note = (

@@ -19,7 +19,9 @@ def significance(shown: ModelView) -> Iterator[Block]:
         f"The level is α = {short(model.alpha, 3)}, {origin(shown)}. {_rule(shown)}{_other_levels(shown)}"
     )
     if found is None or overall.p is None or found.power is None:
-        tracking = " It applies to the test of whether the control mixes rise with their predictions."
+        tracking = (
+            " The level applies instead to the test of whether the control mixes rise with their predictions."
+        )
         yield Paragraph(
             f"There is no F test. {overall.reason}" + tracking * bool(model.control and not model.df_residual)
         )

@@ -20,6 +20,7 @@ from adequa.report.document import (
     spans,
 )
 from adequa.report.figures.agreement import measured_against_predicted
+from adequa.report.sections.common import with_keys
 from adequa.report.sections.form import (
     symbols_in_words,
     valid_range,
@@ -28,10 +29,12 @@ from adequa.report.sections.significance import origin
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word, yes_no
+from adequa.study.expressions import substituted
 
 TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "decision": "limited"}
-CHARACTERS_A_LINE, EQUATION_CHARACTERS_A_LINE = 90, 110
-LINES_ABOVE_LARGE_PLOT, LINES_ABOVE_SMALL_PLOT = 14, 31
+CHARACTERS_A_LINE, EQUATION_CHARACTERS_A_LINE = 90, 90
+LINES_ABOVE_LARGE_PLOT, LINES_ABOVE_SMALL_PLOT = 14, 34
+LINES_LESS_ON_LETTER = 3
 MOST_REASONS = 4
 MOST_REASON_CHARACTERS = 520
 
@@ -49,8 +52,12 @@ def summary(view: View) -> Iterator[Block]:
     lead = view.model(results.selection.lead)
     banner, points, facts = _banner(lead), [*_reasons(lead), *_cautions(lead)], list(_facts(lead))
     texts = [view.part.study.title or "", view.response, banner.text, *points, *(text for _, text in facts)]
-    lines = sum(map(_lines, texts))
-    printed = lead.model.formula.printed if lead.model.formula and not lead.model.spec.column else ""
+    lines = sum(map(_lines, texts)) + LINES_LESS_ON_LETTER * (view.part.study.paper == "Letter")
+    printed = (
+        substituted(lead.model.formula.printed, lead.symbols)
+        if lead.model.formula and not lead.model.spec.column
+        else ""
+    )
     fits = lines + len(printed) / EQUATION_CHARACTERS_A_LINE <= LINES_ABOVE_SMALL_PLOT
     if printed and not fits:
         too_long = f"Its {len(lead.model.terms)} terms are too long for this page: see "
@@ -59,7 +66,7 @@ def summary(view: View) -> Iterator[Block]:
     if points:
         yield Bullets(points)
     if printed and fits:
-        yield Formula(equation(lead.model, view.response))
+        yield Formula(equation(lead))
     yield Facts(facts)
     if lines + _lines(printed) <= LINES_ABOVE_LARGE_PLOT:
         yield from (_checklist(lead), measured_against_predicted(lead))
@@ -188,7 +195,7 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
         )
     if strays := results.replicates.strays:
         yield (
-            f"{'A specimen strays from its' if len(strays) == 1 else 'Some specimens stray from their'} batch (",
+            f"{'A measured value strays from its' if len(strays) == 1 else 'Some measured values stray from their'} repeats (",
             view.ref("data"),
             ").",
         )
@@ -196,7 +203,7 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
     if any(check.agrees is False for check in model.claims.values()):
         yield Strong("Printed figures: "), model.claims_findings[0]
     if results.recommended is None and results.selection.advice:
-        yield Strong("Next: "), results.selection.advice[0]
+        yield Strong("Next: "), *spans(with_keys(results.selection.advice[0]))
 
 
 def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
@@ -207,7 +214,7 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
     elif symbols := symbols_in_words(lead):
         yield "Symbols", (symbols, " (", lead.ref("form"), ").")
     ranges = valid_range(lead)
-    yield "Valid range", ranges if len(ranges) < 4 * CHARACTERS_A_LINE else ("See ", lead.ref("form"), ".")
+    yield "Valid range", ranges if len(ranges) < 7 * CHARACTERS_A_LINE else ("See ", lead.ref("form"), ".")
     error, kind = typical_error(model)
     if error is not None:
         control = model.control
@@ -255,6 +262,8 @@ def _checklist(lead: ModelView) -> Table:
     note = (
         f"The chapter sets no limit for {listing(defaults)}: adequa's default is used. " if defaults else ""
     )
+    if not model.df_residual and not model.spec.column:
+        note += "With a coefficient for every observation, R² is 1 whatever was measured. "
     if overall.statistic is None:
         note += "A dash marks what this fit cannot measure."
     columns = [Column("Measure", numeric=False), Column("Value"), Column("Needed"), Column("Met")]

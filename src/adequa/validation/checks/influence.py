@@ -27,7 +27,7 @@ def outlier(case: Case) -> Test:
     critical = t_critical(STRICT_LEVEL / (2 * case.n), df)
     rows = case.observations.listing(_largest_first(sizes, min(critical, largest)))
     finding = (
-        f"Too far from the model to be chance: {rows}. Check the lab record, and exclude only for a cause found there."
+        f"Outlying, too far from the model to be chance: {rows}. Check the lab record, and exclude only for a cause found there."
         if p < STRICT_LEVEL
         else f"No outlier was detected; the largest residual is in {rows}."
     )
