@@ -12,7 +12,8 @@ from adequa.forecasting import PREDICTED_COLUMNS, chosen_model, forecast, rules_
 from adequa.ingest.extract import extract_frame
 from adequa.records.results import CombinedResults, Results, results_file
 from adequa.records.storage import to_json
-from adequa.study.columns import study_needs
+from adequa.records.table import Extract
+from adequa.study.columns import Needs, study_needs
 from adequa.study.load import study_from_keys
 from adequa.study.schema import StudyFile
 
@@ -61,15 +62,16 @@ class Analysis:
         return msgspec.json.decode(to_json(self.results))
 
     def predict(self, frame: "pandas.DataFrame", model: str | None = None) -> "pandas.DataFrame":
-        """The frame's columns, then `predicted`, `low`, `high` and `extrapolated`, by the recommended model."""
+        """The frame, then `predicted`, `low`, `high` and `extrapolated`, by the recommended model."""
         import pandas
 
         outcome, headers = self._single(), [str(column) for column in frame.columns]
         if taken := [column for column in PREDICTED_COLUMNS if column in headers]:
             raise InputError(f"the data frame already has {listing(taken)}. Rename or drop that first.")
-        source, rows = rules_for_new_table(outcome.study, "", headers), []
+        source = rules_for_new_table(outcome.study, "", headers)
+        rows: list[int] = []  # the reader skips empty rows
 
-        def read(needs: Any) -> Any:
+        def read(needs: Needs) -> Extract:
             extract = extract_frame(frame, source, needs)
             rows.extend(extract.rows - 2)
             return extract
@@ -110,7 +112,7 @@ class Analysis:
             )
             for part, o in self._outcomes.items()
         }
-        return notebook_html(parts, self._file.declared)
+        return notebook_html(parts, self._file.declared_keys)
 
     def _single(self) -> Outcome:
         if "" not in self._outcomes:

@@ -27,7 +27,8 @@ def chosen_model(outcome: Outcome, model: str | None) -> str:
     name = model or results.recommended
     if name is None:
         raise InputError(
-            f"no model of {results.study} is recommended. To predict anyway, name a model. {suggestion('', results.models)}"
+            f"no model of {results.study} is recommended. To predict anyway, name a model. "
+            f"{suggestion('', results.models)}"
         )
     if name not in results.models:
         raise InputError(f"{results.study} has no model '{name}'. {suggestion(name, results.models)}")

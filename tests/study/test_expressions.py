@@ -15,12 +15,25 @@ def value(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1 + 2 * 3", 7), ("-a^2", -4), ("2^3^2", 512), ("2 ** -1 * 4", 2), ("8 / 4 / 2", 1), ("5 - 2 - 1", 2),
-        ("1 / `w/c`", 2), ("yield * 2", 6), ("log(exp(2)) + log10(100) + sqrt(abs(-9))", 7), ("1e2 + .5", 100.5),
-        ("1 < a <= 2", 1), ("3 < a < 5", 0), ("not a == 2 or a > 1 and a < 0", 0), ("0.1 + 0.2 == 0.3", 1),
-        ("0.1 + 0.2 > 0.3", 0), (is_level("Set", "it's"), 1), ("'x' != Set", 1),
+        ("1 + 2 * 3", 7),
+        ("-a^2", -4),
+        ("2^3^2", 512),
+        ("2 ** -1 * 4", 2),
+        ("8 / 4 / 2", 1),
+        ("5 - 2 - 1", 2),
+        ("1 / `w/c`", 2),
+        ("yield * 2", 6),
+        ("log(exp(2)) + log10(100) + sqrt(abs(-9))", 7),
+        ("1e2 + .5", 100.5),
+        ("1 < a <= 2", 1),
+        ("3 < a < 5", 0),
+        ("not a == 2 or a > 1 and a < 0", 0),
+        ("0.1 + 0.2 == 0.3", 1),
+        ("0.1 + 0.2 > 0.3", 0),
+        (is_level("Set", "it's"), 1),
+        ("'x' != Set", 1),
     ],
-)  # fmt: skip
+)
 def test_arithmetic_follows_the_usual_rules(text, expected):
     assert value(text)[0] == pytest.approx(expected)
 
@@ -35,11 +48,18 @@ def test_a_gap_stays_a_gap_unless_the_rest_decides():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("__import__('os')", "__import__"), ("a.real", "'.'"), ("a = 2", "=="), ("0,5 * a", "point"),
-        ("(a + 1", "bracket"), ("Age (days) > 1", "backticks"), ("'w/c' * 2", "backticks"), ("a[0]", "'['"),
-        ("", "ends too early"), ("(" * 3000, "too long"),
+        ("__import__('os')", "__import__"),
+        ("a.real", "'.'"),
+        ("a = 2", "=="),
+        ("0,5 * a", "point"),
+        ("(a + 1", "bracket"),
+        ("Age (days) > 1", "backticks"),
+        ("'w/c' * 2", "backticks"),
+        ("a[0]", "'['"),
+        ("", "ends too early"),
+        ("(" * 3000, "too long"),
     ],
-)  # fmt: skip
+)
 def test_what_is_no_expression_is_refused_with_a_cure(text, words):
     with pytest.raises(InputError) as refusal:
         parse(text)

@@ -1,5 +1,7 @@
 """Fits every candidate of a study to the same observations."""
 
+from contextlib import suppress
+
 import numpy as np
 from msgspec.json import encode
 from msgspec.structs import replace
@@ -32,12 +34,10 @@ def fit_candidates(dataset: Dataset, study: Study) -> Fits:
             candidates[name] = fitter.fit(spec)
         except InputError as error:
             raise InputError(f"models.{name}: {error}") from None
-    try:
-        restored = dataset.with_excluded and fit_candidates(
-            dataset.with_excluded, replace(study, models=specs)
-        )
-    except InputError:  # an excluded row may be one that no model can take
-        restored = None
+    restored = None
+    if dataset.with_excluded:
+        with suppress(InputError):  # an excluded row may be one that no model can take
+            restored = fit_candidates(dataset.with_excluded, replace(study, models=specs))
     return Fits(candidates, not_tried, restored)
 
 

@@ -15,7 +15,8 @@ def require_enough_rows(p: int, n: int) -> None:
     if p > n:
         raise NotEstimable(
             "too_few_rows",
-            f"It has {p:,} coefficients and there are only {n:,} observations. Use fewer terms, or more mixes.",
+            f"It has {p:,} coefficients and there are only {n:,} observations. Use fewer terms, or more "
+            "mixes.",
         )
     if not p:
         raise NotEstimable("no_terms", "It has no term that varies in these rows.")

@@ -76,8 +76,8 @@ def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
         rows = extract.rows == exclusion.row
         if not rows.any():
             raise InputError(
-                f"exclude: row {exclusion.row} of {extract.source} is not a row of data. Use the spreadsheet's "
-                f"own row numbers, which run from {extract.rows[0]} to {extract.rows[-1]}."
+                f"exclude: row {exclusion.row} of {extract.source} is not a row of data. Use the "
+                f"spreadsheet's own row numbers, which run from {extract.rows[0]} to {extract.rows[-1]}."
             )
         return rows
     ids = names.labels(names.study.id or "")

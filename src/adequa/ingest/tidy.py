@@ -65,8 +65,9 @@ def _check_labels(extract: Extract, study: Study, fitted: Observations, control:
             if (other := spelling.setdefault(folded(level), level)) != level:
                 rows = [fitted.rows[labels.codes == labels.levels.index(text)][0] for text in (other, level)]
                 raise InputError(
-                    f"{extract.source}, column '{name}': '{other}' (row {rows[0]}) and '{level}' (row {rows[1]}) "
-                    "differ only in letter case or spacing. Spell them alike, or make them clearly different."
+                    f"{extract.source}, column '{name}': '{other}' (row {rows[0]}) and '{level}' (row "
+                    f"{rows[1]}) differ only in letter case or spacing. Spell them alike, or make them "
+                    "clearly different."
                 )
     if control is None:
         return
@@ -76,8 +77,8 @@ def _check_labels(extract: Extract, study: Study, fitted: Observations, control:
             if level and folded(level) not in known:
                 row = control.rows[control.columns.has_text(name, level)][0]
                 raise InputError(
-                    f"{extract.source}, row {row}: this control row has {name} '{level}', which no fitted row "
-                    "has, so it cannot be predicted. Exclude it, or fit a row with that level."
+                    f"{extract.source}, row {row}: this control row has {name} '{level}', which no fitted "
+                    "row has, so it cannot be predicted. Exclude it, or fit a row with that level."
                 )
 
 
@@ -85,10 +86,11 @@ def _refuse_undeclared_repeats(extract: Extract, study: Study, fitted: Observati
     settings = int(fitted.settings.max()) + 1
     if not (study.replicates or study.specimens or study.group) and 2 * settings <= fitted.n:
         raise InputError(
-            f"{extract.source}: its {fitted.n:,} rows hold only {counted(settings, 'different setting')} of the "
-            "predictors. If the repeats are specimens from one batch, add `replicates: specimens` to the study "
-            "(and `group`, if a column names the batch). If each was mixed and tested on its own, add "
-            "`replicates: independent`. Counting cubes as independent lets pure noise pass the tests."
+            f"{extract.source}: its {fitted.n:,} rows hold only {counted(settings, 'different setting')} "
+            "of the predictors. If the repeats are specimens from one batch, add `replicates: specimens` "
+            "to the study (and `group`, if a column names the batch). If each was mixed and tested on its "
+            "own, add `replicates: independent`. Counting cubes as independent lets pure noise pass the "
+            "tests."
         )
 
 
@@ -113,7 +115,7 @@ def _notes(study: Study, fitted: Observations) -> list[str]:
     if not averages_batches(study) and settings < fitted.n:
         basis = "as the study declares" if study.replicates else "since the study does not declare otherwise"
         notes.append(
-            f"The {fitted.n:,} observations hold {settings:,} different settings. Repeats count as independent "
-            f"runs, {basis}. If they are specimens of one batch, the tests are too generous."
+            f"The {fitted.n:,} observations hold {settings:,} different settings. Repeats count as "
+            f"independent runs, {basis}. If they are specimens of one batch, the tests are too generous."
         )
     return notes

@@ -24,4 +24,6 @@ def notebook_html(parts: dict[str, Part], declared: frozenset[str]) -> str:
         draw_figures(
             [block for block in document.flat_blocks if isinstance(block, Figure)], Path(folder), DPI, []
         )
-        return html.page(document, Path(folder), "notebook.html.j2")
+        return html.with_pictures(
+            html.page(document, "notebook.html.j2"), lambda label: Path(folder, f"{label}.png").read_bytes()
+        )

@@ -33,18 +33,30 @@ def _reference(kind: str, key: str, text: str, fields: dict[str, str]) -> Refere
 # Each work under the words that cite it in a sentence.
 WORKS = {
     f"adequa {__version__}": _reference(
-        "misc", "adequa", f"adequa, version {__version__} [computer software].",
-        {"title": "{adequa}", "author": "{The adequa authors}", "note": f"Version {__version__}, computer software"},
+        "misc",
+        "adequa",
+        f"adequa, version {__version__} [computer software].",
+        {
+            "title": "{adequa}",
+            "author": "{The adequa authors}",
+            "note": f"Version {__version__}, computer software",
+        },
     ),
     "Cochran 1941": _article(
-        "cochran1941", ["Cochran, W. G."], 1941,
+        "cochran1941",
+        ["Cochran, W. G."],
+        1941,
         "The distribution of the largest of a set of estimated variances as a fraction of their total",
-        "Annals of Eugenics", 11, "1", "47–52",
+        "Annals of Eugenics",
+        11,
+        "1",
+        "47–52",
     ),
     "Ibearugbulem n.d.": _reference(
-        "misc", "ibearugbulem",
-        "Ibearugbulem, O. M. (n.d.). Model validation and statistical testing. Chapter 5 of Regression Modelling in "
-        "Concrete and Material Science.",
+        "misc",
+        "ibearugbulem",
+        "Ibearugbulem, O. M. (n.d.). Model validation and statistical testing. Chapter 5 of Regression "
+        "Modelling in Concrete and Material Science.",
         {
             "author": "Ibearugbulem, O. M.",
             "title": "Model validation and statistical testing",
@@ -52,37 +64,81 @@ WORKS = {
         },
     ),
     "Koenker 1981": _article(
-        "koenker1981", ["Koenker, R."], 1981, "A note on studentizing a test for heteroscedasticity",
-        ECONOMETRICS, 17, "1", "107–112",
+        "koenker1981",
+        ["Koenker, R."],
+        1981,
+        "A note on studentizing a test for heteroscedasticity",
+        ECONOMETRICS,
+        17,
+        "1",
+        "107–112",
     ),
     "MacKinnon and White 1985": _article(
-        "mackinnon1985", ["MacKinnon, J. G.", "White, H."], 1985,
-        "Some heteroskedasticity-consistent covariance matrix estimators with improved finite sample properties",
-        ECONOMETRICS, 29, "3", "305–325",
+        "mackinnon1985",
+        ["MacKinnon, J. G.", "White, H."],
+        1985,
+        "Some heteroskedasticity-consistent covariance matrix estimators with improved finite sample "
+        "properties",
+        ECONOMETRICS,
+        29,
+        "3",
+        "305–325",
     ),
     "Mudge et al. 2012": _article(
-        "mudge2012", ["Mudge, J. F.", "Baker, L. F.", "Edge, C. B.", "Houlahan, J. E."], 2012,
-        "Setting an optimal α that minimizes errors in null hypothesis significance tests", "PLoS ONE", 7, "2", "e32734",
+        "mudge2012",
+        ["Mudge, J. F.", "Baker, L. F.", "Edge, C. B.", "Houlahan, J. E."],
+        2012,
+        "Setting an optimal α that minimizes errors in null hypothesis significance tests",
+        "PLoS ONE",
+        7,
+        "2",
+        "e32734",
     ),
     "Ramsey 1969": _article(
-        "ramsey1969", ["Ramsey, J. B."], 1969,
-        "Tests for specification errors in classical linear least-squares regression analysis", JRSS, 31, "2", "350–371",
+        "ramsey1969",
+        ["Ramsey, J. B."],
+        1969,
+        "Tests for specification errors in classical linear least-squares regression analysis",
+        JRSS,
+        31,
+        "2",
+        "350–371",
     ),
-    "Scheffé 1958": _article("scheffe1958", ["Scheffé, H."], 1958, "Experiments with mixtures", JRSS, 20, "2", "344–360"),
+    "Scheffé 1958": _article(
+        "scheffe1958", ["Scheffé, H."], 1958, "Experiments with mixtures", JRSS, 20, "2", "344–360"
+    ),
     "Schuirmann 1987": _article(
-        "schuirmann1987", ["Schuirmann, D. J."], 1987,
-        "A comparison of the two one-sided tests procedure and the power approach for assessing the equivalence of "
-        "average bioavailability", "Journal of Pharmacokinetics and Biopharmaceutics", 15, "6", "657–680",
+        "schuirmann1987",
+        ["Schuirmann, D. J."],
+        1987,
+        "A comparison of the two one-sided tests procedure and the power approach for assessing the "
+        "equivalence of average bioavailability",
+        "Journal of Pharmacokinetics and Biopharmaceutics",
+        15,
+        "6",
+        "657–680",
     ),
     "Shapiro and Wilk 1965": _article(
-        "shapiro1965", ["Shapiro, S. S.", "Wilk, M. B."], 1965,
-        "An analysis of variance test for normality (complete samples)", "Biometrika", 52, "3–4", "591–611",
+        "shapiro1965",
+        ["Shapiro, S. S.", "Wilk, M. B."],
+        1965,
+        "An analysis of variance test for normality (complete samples)",
+        "Biometrika",
+        52,
+        "3–4",
+        "591–611",
     ),
     "Stone 1974": _article(
-        "stone1974", ["Stone, M."], 1974, "Cross-validatory choice and assessment of statistical predictions",
-        JRSS, 36, "2", "111–147",
+        "stone1974",
+        ["Stone, M."],
+        1974,
+        "Cross-validatory choice and assessment of statistical predictions",
+        JRSS,
+        36,
+        "2",
+        "111–147",
     ),
-}  # fmt: skip
+}
 
 
 def cited_in(text: str) -> list[Reference]:

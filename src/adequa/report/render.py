@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from adequa.report.background import started
 from adequa.report.document import Document, Figure, References
 from adequa.report.figures.drawing import draw_figures
 from adequa.report.formats import csv_tables, html, pdf
@@ -13,19 +14,33 @@ from adequa.report.view import View
 DPI, PRINT_DPI = 200, 300
 
 
-def render(subject: Subject, folder: Path) -> list[str]:
-    """Returns what the user should be told."""
-    formats, document = subject.study.wanted_formats, build_document(subject)
-    views = views_of(subject.parts, subject.provenance.declared)
-    _figures(subject, views, document, folder)
-    if "" in views:
-        csv_tables.write(views[""], folder)
+def render(subject: Subject, folder: Path, cores: int = 1) -> list[str]:
+    """Returns what the user should be told. The bytes written do not depend on `cores`."""
+    document, views = build_document(subject), views_of(subject.parts, subject.provenance.declared)
+    wants_pdf = "pdf" in subject.study.wanted_formats
+    warning = None
+    with started(lambda: _figures(subject, views, document, folder), cores) as figures_drawn:
+        if "" in views:
+            csv_tables.write(views[""], folder)
+        page = html.page(document)
+
+        def picture(label: str) -> bytes:
+            figures_drawn()
+            return (folder / "figures" / f"{label}.png").read_bytes()
+
+        if wants_pdf and not (warning := pdf.missing_engine()):
+            pdf.write(page, picture, subject.provenance.attachments, folder / "report.pdf")
+        (folder / "report.html").write_bytes(html.with_pictures(page, picture).encode())
+    _exports(subject, document, folder)
+    return [warning] if warning else []
+
+
+def _exports(subject: Subject, document: Document, folder: Path) -> None:
+    formats = subject.study.wanted_formats
     cited = [
         work.bibtex for block in document.blocks if isinstance(block, References) for work in block.items
     ]
     (folder / "references.bib").write_bytes("\n\n".join(cited).encode() + b"\n")
-    page = html.page(document, folder / "figures")
-    (folder / "report.html").write_bytes(page.encode())
     if "docx" in formats:
         from adequa.report.formats import word
 
@@ -38,11 +53,6 @@ def render(subject: Subject, folder: Path) -> list[str]:
         from adequa.report.formats import workbook
 
         workbook.write(subject, document, folder)
-    if "pdf" in formats:
-        if warning := pdf.missing_engine():
-            return [warning]
-        pdf.write(page, subject.provenance.attachments, folder / "report.pdf")
-    return []
 
 
 def _figures(subject: Subject, views: dict[str, View], document: Document, folder: Path) -> None:
@@ -50,10 +60,13 @@ def _figures(subject: Subject, views: dict[str, View], document: Document, folde
     kinds = ["pdf", "svg"] if "figures" in formats else ["pdf"] if "latex" in formats else []
     figures.mkdir(exist_ok=True)
     # A report of several responses takes over the figures of their own reports.
+    taken = set()
     for name, view in views.items():
-        if name and subject.parts[name].study.wanted_formats == subject.study.wanted_formats:
+        if name and set(subject.parts[name].study.wanted_formats) == formats:
             for drawn in (folder / name / "figures").glob("*"):
                 shutil.copyfile(drawn, figures / view.label(drawn.name))
-    wanted = [block for block in document.flat_blocks if isinstance(block, Figure)]
-    if missing := [figure for figure in wanted if not (figures / f"{figure.label}.png").exists()]:
+                taken.add(view.label(drawn.stem))
+    if missing := [
+        block for block in document.flat_blocks if isinstance(block, Figure) and block.label not in taken
+    ]:
         draw_figures(missing, figures, PRINT_DPI if formats & {"docx", "figures", "latex"} else DPI, kinds)

@@ -23,20 +23,16 @@ class Solution:
 def factorise(design: Design, y: Floats) -> Floats:
     """The square triangle R of [X | y]. Its last column holds Qᵀy, then the length of the residuals."""
     width = len(design.monomials) + 1
-    triangles = [
-        np.linalg.qr(np.vstack([design.block(rows), y[rows]]).T, mode="r")
-        for rows in row_blocks(design.n, width)
-    ]
-    return triangle_of(np.vstack(triangles)) if len(triangles) > 1 else _squared_up(triangles[0])
+    blocks = (np.vstack([design.block(rows), y[rows]]).T for rows in row_blocks(design.n, width))
+    triangles = [triangle_of(block) for block in blocks]
+    return triangle_of(np.vstack(triangles)) if len(triangles) > 1 else triangles[0]
 
 
 def triangle_of(matrix: Floats) -> Floats:
-    return _squared_up(np.linalg.qr(matrix, mode="r"))
-
-
-def _squared_up(triangle: Floats) -> Floats:
-    rows, width = triangle.shape
-    return np.vstack([triangle, np.zeros((width - rows, width))])
+    """R, with rows of zeros added where the matrix has fewer rows than columns."""
+    triangle = np.zeros((matrix.shape[1],) * 2)
+    triangle[: len(matrix)] = np.linalg.qr(matrix, mode="r")
+    return triangle
 
 
 def dependent_columns(triangle: Floats) -> Ints:

@@ -155,3 +155,12 @@ class StudyFile(Struct, frozen=True):
     parts: dict[str, Study]  # one for each of `responses`; a study without them has the single part ""
     declared: dict[str, object]  # the keys as the study file gives them
     defaults: dict[str, object]  # the keys as config/config.yaml gives them
+
+    @property
+    def declared_keys(self) -> frozenset[str]:
+        """Such as alpha and criteria.ser."""
+        given = self.defaults | self.declared
+        nested = (
+            f"{key}.{inner}" for key, value in given.items() if isinstance(value, dict) for inner in value
+        )
+        return frozenset([*given, *nested])

@@ -79,8 +79,8 @@ class Case:
         """Why nothing can be tested against the residuals, if that is so."""
         if self.df_residual == 0:
             return (
-                f"The model has as many coefficients as there are observations ({self.n}), so nothing is left "
-                "to measure its error with."
+                f"The model has as many coefficients as there are observations ({self.n}), so nothing is "
+                "left to measure its error with."
             )
         if self.ss_residual == 0:
             return "The model reproduces every value exactly, so there is no scatter to test it against."

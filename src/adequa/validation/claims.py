@@ -48,8 +48,8 @@ def audit_claims(case: Case, overall: Test) -> tuple[dict[str, ClaimCheck], list
     if len(wrong) > 1 and (cause := _single_cause(case, claims, wrong, statistics, rounding, check)):
         others = listing([NAMES[key] for key in wrong if key != cause])
         findings.append(
-            f"The printed figures agree with each other, and one slip explains them all: with {NAMES[cause]} taken "
-            f"as {claims[cause]}, {others} follow as printed."
+            "The printed figures agree with each other, and one slip explains them all: with "
+            f"{NAMES[cause]} taken as {claims[cause]}, {others} follow as printed."
         )
     return checks, findings + _consequences(case, claims, overall) * bool(wrong or overall.p is None)
 
@@ -163,7 +163,10 @@ def _tally(checks: dict[str, ClaimCheck], wrong: list[str]) -> str:
     if not wrong:
         return f"Of {checked} that could be recomputed, none differs by more than rounding can explain."
     verb = "does" if len(wrong) == 1 else "do"
-    return f"Of {checked}, {len(wrong)} {verb} not follow from the table: {listing([NAMES[key] for key in wrong], 9)}."
+    return (
+        f"Of {checked}, {len(wrong)} {verb} not follow from the table: "
+        f"{listing([NAMES[key] for key in wrong], 9)}."
+    )
 
 
 def _consequences(case: Case, claims: dict[str, str], overall: Test) -> list[str]:

@@ -55,8 +55,8 @@ def _joint_f(case: Case, rows: Floats, differences: Floats, level: float) -> Tes
         len(differences),
         case.df_residual,
         level,
-        "The control mixes miss their predictions by more than the fit leads one to expect: check whether they "
-        "differ in materials or curing, or lie beyond the fitted mixes.",
+        "The control mixes miss their predictions by more than the fit leads one to expect: check whether "
+        "they differ in materials or curing, or lie beyond the fitted mixes.",
         "The control mixes' errors cannot be told from those that the fit leads one to expect.",
     )
 
@@ -68,7 +68,10 @@ def _equivalence(bias: float, error: float, df: int, margin: float | None, level
         return NO_SPREAD
     t = (margin - abs(bias)) / error
     p = t_tail(t, df)
-    finding = f"The bias of {number(bias, 3)} {'is' if p < level else 'could not be'} shown to lie within ±{short(margin)}."
+    finding = (
+        f"The bias of {number(bias, 3)} {'is' if p < level else 'could not be'} shown to lie within "
+        f"±{short(margin)}."
+    )
     return Test(t, [df], p, t_critical(level, df), p < level, None, level, finding)
 
 

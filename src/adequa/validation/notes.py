@@ -27,8 +27,9 @@ def notes(
     elif case.is_given:
         yield Reason(
             "approximate",
-            f"F is approximate: it assumes that the predictions came from a least-squares fit of {case.fit.p} "
-            "coefficients to these rows. They cannot be cross-validated, and their intervals are too narrow.",
+            "F is approximate: it assumes that the predictions came from a least-squares fit of "
+            f"{case.fit.p} coefficients to these rows. They cannot be cross-validated, and their intervals "
+            "are too narrow.",
         )
     elif isinstance(case.fit.form, CurveForm):
         yield Reason(
@@ -50,8 +51,9 @@ def notes(
     if spec.transform:
         yield Reason(
             "transform",
-            f"The statistics are for the {spec.transform_in_words} of the response. Predictions, the cross-validated error, "
-            "the control figures and the checklist's SER are on the response's own scale.",
+            f"The statistics are for the {spec.transform_in_words} of the response. Predictions, the "
+            "cross-validated error, the control figures and the checklist's SER are on the response's own "
+            "scale.",
         )
     if not spec.intercept:
         yield Reason(
@@ -60,11 +62,11 @@ def notes(
     if case.components:
         for rows in filter(None, (case.observations, control)):
             yield from _odd_mixes(case, rows)
-    elif case.is_polynomial and len(spec.predictors or []) > 1:
-        if has_constant_sum([case.observations.columns.numbers[name] for name in spec.predictors or []]):
-            yield Reason(
-                "mixture", "The predictors have a nearly constant sum: a mixture family suits them better."
-            )
+    predictors = [case.observations.columns.numbers[name] for name in spec.predictors or []]
+    if case.is_polynomial and len(predictors) > 1 and has_constant_sum(predictors):
+        yield Reason(
+            "mixture", "The predictors have a nearly constant sum: a mixture family suits them better."
+        )
 
 
 def _odd_mixes(case: Case, rows: Observations) -> Iterator[Reason]:
@@ -72,7 +74,10 @@ def _odd_mixes(case: Case, rows: Observations) -> Iterator[Reason]:
     usual = float(np.median(totals))
     gaps = np.abs(totals / usual - 1)
     if np.mean(gaps <= 0.005) >= 0.75 and len(odd := np.flatnonzero(gaps > 0.015)):
-        text = f"The components add up to {short(usual, 4)} in most rows, but not in {rows.listing(odd)}: check for a slip."
+        text = (
+            f"The components add up to {short(usual, 4)} in most rows, but not in {rows.listing(odd)}: "
+            "check for a slip."
+        )
         yield Reason("total", text)
     shares = np.array(list(coordinates(case, rows.columns).values()))
     if len(outside := np.flatnonzero(shares.min(0) < -SIMPLEX_SLACK)):

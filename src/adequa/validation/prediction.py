@@ -38,8 +38,9 @@ def refuse_unknown_levels(case: Case, columns: Columns) -> None:
         allowed = {"", *map(folded, known)}
         if unknown := [level for level in columns.labels[name].present() if folded(level) not in allowed]:
             raise InputError(
-                f"column '{name}': the model was not fitted to {listing([repr(level) for level in unknown])}, "
-                f"so it cannot predict that. It knows {listing(known, 20)}."
+                f"column '{name}': the model was not fitted to "
+                f"{listing([repr(level) for level in unknown])}, so it cannot predict that. It knows "
+                f"{listing(known, 20)}."
             )
 
 

@@ -120,8 +120,8 @@ def _explanation(
     sentences = []
     if tried > 1:
         sentences.append(
-            f"Trying {tried} different models gives noise {tried} chances, so a candidate qualifies only if the p of "
-            f"its F, before any pruning, is below α/{tried}"
+            f"Trying {tried} different models gives noise {tried} chances, so a candidate qualifies only "
+            f"if the p of its F, before any pruning, is below α/{tried}"
             + (f" = {short(study.alpha / tried, 3)}" if isinstance(study.alpha, float) else "")
             + (f"; {study.primary}, declared as primary, needs only α." if study.primary else ".")
         )
@@ -137,8 +137,8 @@ def _explanation(
     else:
         measure = "error on the control mixes" if by_controls else "cross-validated error"
         sentences.append(
-            f"Of the {counted(len(pool), 'qualifying candidate')} with the best verdict, {recommended} is the "
-            f"simplest within 2% of the lowest {measure}."
+            f"Of the {counted(len(pool), 'qualifying candidate')} with the best verdict, {recommended} is "
+            f"the simplest within 2% of the lowest {measure}."
         )
     if by_controls and len(pool) > 1:
         sentences.append("The control mixes took part in the choice, so their error is a little optimistic.")

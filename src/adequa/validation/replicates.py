@@ -21,7 +21,7 @@ def replicates(dataset: Dataset, level: float) -> Replicates:
         specimens.values - (np.bincount(specimens.batches, specimens.values) / counts)[specimens.batches]
     )
     deviations[np.abs(deviations) <= 1e-14 * np.abs(specimens.values)] = 0
-    squares, df = np.bincount(specimens.batches, deviations**2), len(deviations) - len(counts)
+    squares, df = np.bincount(specimens.batches, deviations**2).astype(float), len(deviations) - len(counts)
     return Replicates(
         _cochran(specimens, squares, counts, level),
         dataset.averaged,
@@ -59,9 +59,9 @@ def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> l
         np.maximum.at(worst, specimens.batches, own)
         limit = t_critical(STRICT_LEVEL / (2 * np.sum(sizes > 1)), df - 1) ** 2
         others = np.maximum(deviations @ deviations - own, 0) / (df - 1)
-        stray |= (
-            (own > limit * others) & (own >= worst[specimens.batches] * (1 - 1e-9)) & (others > 1e-12 * own)
-        )
+        is_worst = own >= worst[specimens.batches] * (1 - 1e-9)
+        # Of a pair, both lie equally far out: name the lower, since damage weakens a specimen.
+        stray |= (own > limit * others) & (others > 1e-12 * own) & is_worst & ((sizes > 2) | (deviations < 0))
     found = np.flatnonzero(stray)
     texts = [
         f"Row {specimens.rows[i]}, {specimens.columns.levels[specimens.columns.codes[i]]}: "

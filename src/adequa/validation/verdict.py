@@ -63,7 +63,10 @@ def _adequacy(model: Model, standard: Standard) -> tuple[Verdict, list[Reason]]:
     overall, alpha = model.tests["overall_f"], standard.alpha
     unpruned = model.pruning.unpruned_f if model.pruning else Test()
     if unpruned.p is not None and unpruned.p >= alpha:
-        text = f"Before pruning, F was not significant ({p_clause(unpruned.p, alpha)}); pruning cannot mend that."
+        text = (
+            f"Before pruning, F was not significant ({p_clause(unpruned.p, alpha)}); pruning cannot mend "
+            "that."
+        )
         return "inadequate", [Reason("unpruned_f", text)]
     if overall.p is None and model.pruning and model.pruning.steps and not model.df_model:
         return "inadequate", [
@@ -105,8 +108,9 @@ def _failed_f(model: Model, overall: Test, alpha: float) -> str:
     else:
         hint = "no diagnostic could tell which"
     return (
-        f"F = {number(overall.statistic)} is not significant at α = {short(alpha, 3)} ({p_clause(overall.p, alpha)}). "
-        f"Either an influential factor is missing or the model's structure is wrong; {hint}."
+        f"F = {number(overall.statistic)} is not significant at α = {short(alpha, 3)} "
+        f"({p_clause(overall.p, alpha)}). Either an influential factor is missing or the model's structure "
+        f"is wrong; {hint}."
     )
 
 
@@ -126,7 +130,10 @@ def _no_term(model: Model) -> str:
 
 def _fatal(model: Model) -> Iterator[Reason]:
     if model.r2_cv is not None and model.r2_cv <= 0:
-        text = f"It predicts left-out observations no better than their mean (cross-validated R² {share(model.r2_cv, 3)})."
+        text = (
+            "It predicts left-out observations no better than their mean (cross-validated R² "
+            f"{share(model.r2_cv, 3)})."
+        )
         yield Reason("r2_cv", text)
     control = model.control
     if control and control.joint_f.reject and control.r2 is not None and control.r2 <= 0:

@@ -58,8 +58,8 @@ def _pseudo_components(
         raise InputError("a vertex has a negative component. Write each of the `vertices` as a real mix.")
     if len(dependent := dependent_columns(matrix)):
         raise InputError(
-            f"the `vertices` are singular: of numbers {listing(list(dependent + 1))}, one is a blend or a multiple "
-            "of the others. Give mixes that no blend of the others can make."
+            f"the `vertices` are singular: of numbers {listing(list(dependent + 1))}, one is a blend or a "
+            "multiple of the others. Give mixes that no blend of the others can make."
         )
     prefix = _unused("u", components)
     amounts = {

@@ -29,8 +29,18 @@ def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (11
         axes = canvas.subplots()
         points(axes, rows.predicted, view.observations.response, rows.flagged, "Fitted")
         if control and table:
-            axes.plot(table.predictions.predicted, control.response, "^", mec=ORANGE, mfc="none", ms=4.5, mew=0.9,
-                      label="Control", zorder=4, rasterized=control.n > MOST_VECTOR_POINTS)  # fmt: skip
+            axes.plot(
+                table.predictions.predicted,
+                control.response,
+                "^",
+                mec=ORANGE,
+                mfc="none",
+                ms=4.5,
+                mew=0.9,
+                label="Control",
+                zorder=4,
+                rasterized=control.n > MOST_VECTOR_POINTS,
+            )
             axes.legend(loc="upper left", handletextpad=0.1, borderpad=0)
         limits = (*axes.get_xlim(), *axes.get_ylim())
         span = min(limits), max(limits)

@@ -27,7 +27,7 @@ def draw_figures(figures: Iterable[Figure], folder: Path, dpi: int, vector_kinds
         for figure in figures:
             width, height = figure.size_mm
             canvas = Canvas((width / MM_PER_INCH, height / MM_PER_INCH), dpi, layout="constrained")
-            pixels = FigureCanvasAgg(canvas)
+            pixels: Any = FigureCanvasAgg(canvas)
             figure.draw(canvas)
             pixels.draw()
             # Without an alpha channel the PDF can take the image over as it is.

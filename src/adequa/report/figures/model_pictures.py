@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 HEIGHT = np.sqrt(3) / 2  # of a triangle with sides of 1
-BEYOND = "Hatching marks where the model is beyond its data."
+BEYOND = " Hatching marks where the model is beyond its data."
 
 
 def model_pictures(shown: ModelView) -> Iterator[Figure]:
@@ -72,10 +72,16 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
             f", drawn for {picture.held}; the points are all the data." if picture.held else " and the data."
         )
     elif picture.mixture:
-        caption = "Response trace: from the mean mix, one component changes while the others keep their proportions."
+        caption = (
+            "Response trace: from the mean mix, one component changes while the others keep their "
+            "proportions."
+        )
         caption += f" Drawn for {picture.held}." if picture.held else ""
     else:
-        caption = f"The effect of each predictor, strongest first, with the others held at their means ({picture.held})."
+        caption = (
+            "The effect of each predictor, strongest first, with the others held at their means "
+            f"({picture.held})."
+        )
     beyond = any(trace.predictions.extrapolated.any() for trace in traces)
     caption += " A dotted stretch lies beyond the data." * beyond
     return Figure(
@@ -161,7 +167,7 @@ def _surface(shown: ModelView, picture: Picture, surface: Surface) -> Figure:
     sampled = "a regular sample of the data" if view.results.n >= MOST_POINTS else "the data"
     return Figure(
         shown.label("contours"),
-        f"Contours of the model{held}. Circles mark {sampled}. {BEYOND * bool(found.extrapolated.any())}".strip(),
+        f"Contours of the model{held}. Circles mark {sampled}." + BEYOND * bool(found.extrapolated.any()),
         f"Contour plot of predicted {view.response} over {', '.join(surface.columns)}",
         (125, 86),
         draw,

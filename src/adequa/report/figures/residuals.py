@@ -46,8 +46,10 @@ def residual_plots(shown: ModelView) -> Figure:
     influence = " Points high up in (d) steer the fit." if rows.cook is not None else ""
     return Figure(
         shown.label("residual-plots"),
-        f"Residual plots. A sound model shows no pattern in (a) or (c), and follows the line in (b).{influence}",
-        "Residuals against the fitted values, normal quantiles and row order, and Cook's distance against leverage",
+        "Residual plots. A sound model shows no pattern in (a) or (c), and follows the line in "
+        f"(b).{influence}",
+        "Residuals against the fitted values, normal quantiles and row order, and Cook's distance against "
+        "leverage",
         (TEXT_WIDTH_MM, height),
         draw,
     )

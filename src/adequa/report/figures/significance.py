@@ -32,9 +32,10 @@ def significance_figure(shown: ModelView) -> Figure:
 
     return Figure(
         shown.label("significance-plot"),
-        "(a) How F is distributed when a model explains nothing; the shaded tail is α. (b) A smaller α gives fewer "
-        "false passes and more misses.",
-        "The F distribution with the critical values and the observed F, and the type I and type II errors against α",
+        "(a) How F is distributed when a model explains nothing; the shaded tail is α. (b) A smaller α "
+        "gives fewer false passes and more misses.",
+        "The F distribution with the critical values and the observed F, and the type I and type II "
+        "errors against α",
         (TEXT_WIDTH_MM, 66),
         draw,
     )

@@ -46,10 +46,12 @@ def wrapped(text: str, room_mm: float, most_lines: int = 3) -> str:
 
 
 def name_axes(axes: "Axes", x: str, y: str, room_mm: tuple[float, float]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
     axes.set_xlabel(wrapped(x, room_mm[0]))
     axes.set_ylabel(wrapped(y, room_mm[1]))
     for axis, room in zip((axes.xaxis, axes.yaxis), room_mm, strict=True):
-        if axis.get_scale() == "linear" and hasattr(locator := axis.get_major_locator(), "set_params"):
+        if isinstance(locator := axis.get_major_locator(), MaxNLocator):
             locator.set_params(nbins=max(5, min(7, int(room / 10))), steps=[1, 2, 5, 10], min_n_ticks=3)
 
 

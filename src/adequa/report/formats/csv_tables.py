@@ -18,10 +18,27 @@ ENCODING = "utf-8-sig"  # without the mark, Excel garbles all but ASCII
 ROWS_AT_ONCE = 20_000
 LIKE_A_FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+$)")
 MEASURES = (
-    "verdict", "adequacy", "df_model", "df_residual", "ss_regression", "ss_residual", "ss_total", "ms_regression",
-    "ms_residual", "r2", "r2_adjusted", "multiple_r", "ser", "press", "r2_predicted", "r2_cv", "cv_rmse", "aicc",
-    "alpha", "equation",
-)  # fmt: skip
+    "verdict",
+    "adequacy",
+    "df_model",
+    "df_residual",
+    "ss_regression",
+    "ss_residual",
+    "ss_total",
+    "ms_regression",
+    "ms_residual",
+    "r2",
+    "r2_adjusted",
+    "multiple_r",
+    "ser",
+    "press",
+    "r2_predicted",
+    "r2_cv",
+    "cv_rmse",
+    "aicc",
+    "alpha",
+    "equation",
+)
 
 
 def as_text(value: object) -> object:

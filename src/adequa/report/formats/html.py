@@ -2,27 +2,23 @@
 
 import base64
 import re
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from jinja2 import PackageLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from adequa.errors import InputError
-from adequa.report.document import Document, Figure
-from adequa.report.formats.html_text import has_long_word, is_long_formula, is_phrase, maths_html, text_html
+from adequa.report.document import Document
+from adequa.report.formats.html_tables import layouts
+from adequa.report.formats.html_text import is_long_formula, maths_html, text_html
 
-PAGE = "report.html.j2"
+PICTURE = re.compile(r'(?<=<img src=")figure:([a-z0-9-]+)')
 
 
-def page(document: Document, figures: Path, template: str = PAGE) -> str:
-    def image(figure: Figure) -> Markup:
-        return Markup(
-            "data:image/png;base64,"
-            + base64.b64encode((figures / f"{figure.label}.png").read_bytes()).decode()
-        )
-
+def page(document: Document, template: str = "report.html.j2") -> str:
+    """The page, in which each figure is still only the address figure:LABEL."""
     environment = SandboxedEnvironment(
         loader=PackageLoader("adequa.report"),
         autoescape=True,
@@ -33,11 +29,11 @@ def page(document: Document, figures: Path, template: str = PAGE) -> str:
     environment.filters.update(
         text=partial(text_html, numbers=document.numbers),
         maths=maths_html,
-        image=image,
+        layouts=partial(layouts, document=document),
         kind=lambda block: type(block).__name__,
     )
-    environment.tests.update(long_word=has_long_word, long_formula=is_long_formula, phrase=is_phrase)
-    environment.globals.update(document=document, user_css=Markup(re.sub("</", r"<\\/", document.style.css)))
+    environment.tests.update(long_formula=is_long_formula)
+    environment.globals.update(document=document, user_css=Markup(document.style.css.replace("</", r"<\/")))
     if document.style.template is None:
         return environment.get_template(template).render()
     try:
@@ -47,3 +43,9 @@ def page(document: Document, figures: Path, template: str = PAGE) -> str:
         raise InputError(
             f"template{line}: {type(error).__name__}: {error}. Correct it, or remove the key."
         ) from None
+
+
+def with_pictures(page: str, picture: Callable[[str], bytes]) -> str:
+    return PICTURE.sub(
+        lambda found: "data:image/png;base64," + base64.b64encode(picture(found[1])).decode(), page
+    )

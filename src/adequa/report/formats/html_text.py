@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from markupsafe import Markup, escape
 
 from adequa.report.document import Code, Emphasis, Ref, Span, Strong, Text, spans
+from adequa.report.formats.measure import printable
 from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
 POWER_OF_TEN = re.compile("(?<=×10)[⁻⁰¹²³⁴-⁹]+")
 PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
-CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
-LONG_WORD = re.compile(r"\S{19}")
 LONG_PRODUCT = re.compile(r"(?<=\S{6}\*)(?=\S{6})")
-SHORT_CELL = 18  # characters
 LONG_FORMULA = 120  # atoms
 NO_BREAK_SPACE = "\u00a0"
 
@@ -26,21 +24,12 @@ def maths_html(formula: Maths) -> Markup:
     return Markup(_maths(formula))
 
 
-def has_long_word(text: Text) -> bool:
-    return any(isinstance(span, str) and LONG_WORD.search(span) for span in spans(text))
-
-
-def is_phrase(text: Text) -> bool:
-    """Long enough to be worth wrapping in a table."""
-    return not isinstance(text, str) or len(text) > SHORT_CELL
-
-
 def is_long_formula(formula: Maths) -> bool:
     return isinstance(formula, Row) and len(formula.items) > LONG_FORMULA
 
 
 def _literal(text: str) -> str:
-    plain = LONG_PRODUCT.sub("<wbr>", CONTROL_CHARACTERS.sub(" ", str(escape(text))))
+    plain = LONG_PRODUCT.sub("<wbr>", str(escape(printable(text))))
     return POWER_OF_TEN.sub(lambda power: f"<sup>{power[0].translate(PLAIN_DIGITS)}</sup>", plain)
 
 
@@ -70,7 +59,7 @@ def _maths(node: Maths) -> str:
         case Atom("operator" | "relation", text):
             return f" {_literal(text)}{NO_BREAK_SPACE}"
         case Atom(_, text):
-            return _literal(text).replace("  ", 2 * NO_BREAK_SPACE)
+            return _literal(text)
         case Row((Atom("word"), Brackets()) as items) if _is_tall(node):  # a function stays with its argument
             return f'<span class="call">{"".join(_spaced(items))}</span>'
         case Row(items):

@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Callable
 from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -50,14 +51,28 @@ def missing_engine() -> str | None:
     except OSError:
         fallback = "brew install pango" if sys.platform == "darwin" else "conda install -c conda-forge pango"
         command = next((command for manager, command in PANGO_COMMANDS.items() if which(manager)), fallback)
-        return f"No PDF was made, because the Pango library is missing. The HTML is complete. For the PDF, run: {command}"
+        return (
+            "No PDF was made, because the Pango library is missing. The HTML is complete. For the PDF, "
+            f"run: {command}"
+        )
     return None
 
 
-def write(page: str, attachments: dict[str, bytes], path: Path) -> None:
+def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, bytes], path: Path) -> None:
     from weasyprint import CSS, HTML, Attachment
     from weasyprint.text.fonts import FontConfiguration
-    from weasyprint.urls import URLFetcher
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class Embedded(URLFetcher):  # type: ignore[misc]
+        """Serves the figures and data: addresses. A user's style sheet can reach no file and no network."""
+
+        def fetch(self, url: str, headers: object = None) -> object:
+            if (
+                url.startswith("figure:")
+                and (label := url.removeprefix("figure:")).replace("-", "").isalnum()
+            ):
+                return URLFetcherResponse(url, picture(label), {"Content-Type": "image/png"})
+            return super().fetch(url, headers)
 
     os.environ.setdefault("SOURCE_DATE_EPOCH", "315532800")  # else a font's subset carries the time
     errors, logger = _Errors(), logging.getLogger("weasyprint")
@@ -67,12 +82,19 @@ def write(page: str, attachments: dict[str, bytes], path: Path) -> None:
         faces = CSS(
             string=_font_faces(), font_config=fonts, url_fetcher=URLFetcher(allowed_protocols=["file"])
         )
-        embedded_only = URLFetcher(allowed_protocols=["data"])
+        embedded_only = Embedded(allowed_protocols=["data"])
         attached = [
-            Attachment(file_obj=io.BytesIO(content), name=name, description=name, created=UNDATED, modified=UNDATED,
-                       relationship="Data", url_fetcher=embedded_only)
+            Attachment(
+                file_obj=io.BytesIO(content),
+                name=name,
+                description=name,
+                created=UNDATED,
+                modified=UNDATED,
+                relationship="Data",
+                url_fetcher=embedded_only,
+            )
             for name, content in attachments.items()
-        ]  # fmt: skip
+        ]
         HTML(string=page, url_fetcher=embedded_only).write_pdf(
             path, stylesheets=[faces], font_config=fonts, pdf_variant="pdf/a-3b", attachments=attached
         )
@@ -80,8 +102,8 @@ def write(page: str, attachments: dict[str, bytes], path: Path) -> None:
         logger.removeHandler(errors)
     if errors.messages:
         raise InputError(
-            f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use pictures and "
-            "fonts that are embedded in it as data: addresses."
+            f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use "
+            "pictures and fonts that are embedded in it as data: addresses."
         )
 
 

@@ -15,6 +15,7 @@ from adequa.report.sections import (
     diagnostics,
     fit_tables,
     form,
+    headlines,
     methods,
     significance,
     summary,
@@ -68,7 +69,7 @@ def build_document(subject: Subject) -> Document:
         style=subject.style,
         fingerprint=subject.provenance.fingerprint,
         blocks=blocks,
-        headlines=citing.headlines(views),
+        headlines=headlines.headlines(views),
     )
 
 

@@ -11,13 +11,16 @@ def audit(provenance: Provenance) -> Iterator[Block]:
     yield Heading(1, "Audit record", "audit")
     yield Paragraph(
         (
-            Code("audit.json"), " holds the data used, the study with each value marked as declared or default, and the "
-            "SHA-256 of every input and output. ", Code("adequa verify"), " checks those and recomputes every number, to "
-            f"a relative tolerance of {short(provenance.tolerance)}. The record cannot prove that α, the candidates or "
-            "an exclusion were chosen before the results were seen.",
+            Code("audit.json"),
+            " holds the data used, the study with each value marked as declared or default, and the "
+            "SHA-256 of every input and output. ",
+            Code("adequa verify"),
+            " checks those and recomputes every number, to a relative tolerance of "
+            f"{short(provenance.tolerance)}. The record cannot prove that α, the candidates or an "
+            "exclusion were chosen before the results were seen.",
         ),
         "lead-in",
-    )  # fmt: skip
+    )
     facts: list[tuple[Text, Text]] = [("Fingerprint", (Code(provenance.fingerprint),))]
     facts += [("Input", (f"{name}: ", Code(digest))) for name, digest in provenance.inputs.items()]
     if provenance.commit:

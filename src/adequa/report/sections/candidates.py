@@ -55,8 +55,8 @@ def comparison_table(view: View) -> Table:
     ]
     unit = f" ({results.response.unit})" if results.response.unit else ""
     notes = [
-        f"Coeff. is the number of coefficients. SER and errors are on the response's own scale{unit}; the CV error "
-        "is the root mean square error in cross-validation.",
+        f"Coeff. is the number of coefficients. SER and errors are on the response's own scale{unit}; the "
+        "CV error is the root mean square error in cross-validation.",
         *(
             ["R² and F of a transformed model are on its own scale."]
             * any(m.spec.transform for m in results.models.values())
@@ -87,10 +87,15 @@ def others(view: View) -> Iterator[Block]:
     yield view.heading(1, "The other candidates", "others")
     yield Paragraph(
         (
-            "Their coefficients and tests are in ", Code(view.csv("coefficients")), " and ", Code(view.csv("tests")),
-            ". To print one in full, list it under ", Code("detail"), " in the study.",
+            "Their coefficients and tests are in ",
+            Code(view.csv("coefficients")),
+            " and ",
+            Code(view.csv("tests")),
+            ". To print one in full, list it under ",
+            Code("detail"),
+            " in the study.",
         )
-    )  # fmt: skip
+    )
     for name in names:
         model = results.models[name]
         opening = f" is {described(model.spec)}, and is {VERDICTS[model.verdict]}."

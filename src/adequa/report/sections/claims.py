@@ -44,7 +44,7 @@ def claims_table(shown: ModelView) -> Iterator[Block]:
         f"Printed against recomputed figures for {shown.name}",
         [Column("Figure", False), *map(Column, ("Printed", "Recomputed", "Rounding allows", "Agrees"))],
         rows,
-        "Rounding allows half a unit in the figure's last digit, plus the effect of half a unit in the last digit of "
-        "every value in the table.",
+        "Rounding allows half a unit in the figure's last digit, plus the effect of half a unit in the "
+        "last digit of every value in the table.",
         frozenset(index for index, check in enumerate(checks.values()) if check.agrees is False),
     )

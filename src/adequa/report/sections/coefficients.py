@@ -12,9 +12,17 @@ from adequa.report.vocabulary import f_clause
 
 MOST_COEFFICIENTS_PRINTED = 120
 CLASSES = {
-    "forecast": "F is significant and so is every term that must be, so the lecture allows decisions and forecasts.",
-    "decision": "F is significant, but not every term is shown to be, so the lecture allows some decisions and no forecasts.",
-    "inadequate": "F, or else every single term, is not significant, so the lecture allows neither decisions nor forecasts.",
+    "forecast": (
+        "F is significant and so is every term that must be, so the lecture allows decisions and forecasts."
+    ),
+    "decision": (
+        "F is significant, but not every term is shown to be, so the lecture allows some decisions and no "
+        "forecasts."
+    ),
+    "inadequate": (
+        "F, or else every single term, is not significant, so the lecture allows neither decisions nor "
+        "forecasts."
+    ),
     "untestable": "There is no F test, so the lecture's classes do not apply.",
 }
 
@@ -79,14 +87,13 @@ def _table(shown: ModelView) -> Table:
         "A term marked “kept” is contained in a higher one, and need not be significant.": "contained"
         in roles
         and "Sig." in cells,
-        "Coded p tests a term at the centre of the data, and decides; p tests it where the other predictors are 0.": "Coded p"
-        in cells
-        and "component" not in roles,
-        "A mixture's linear terms are the responses of its pure components, and are not tested against zero.": "component"
-        in roles,
+        "Coded p tests a term at the centre of the data, and decides; p tests it where the other "
+        "predictors are 0.": "Coded p" in cells and "component" not in roles,
+        "A mixture's linear terms are the responses of its pure components, and are not tested against "
+        "zero.": "component" in roles,
         "The p-values are after selection, and so too small.": bool(model.pruning and model.pruning.steps),
-        "VIF shows how far a term overlaps the others in natural units; above 10 its coefficient is unsteady.": "VIF"
-        in cells,
+        "VIF shows how far a term overlaps the others in natural units; above 10 its coefficient is "
+        "unsteady.": "VIF" in cells,
         f"Only the first {len(printed)} are printed.": len(printed) < len(model.coefficients),
     }
     note = " ".join([*(text for text, applies in notes.items() if applies), "Full precision is in "])
@@ -104,10 +111,17 @@ def _trials_table(shown: ModelView) -> Table:
     model, level = shown.model, shown.view.results.levels.term_alpha
     count = len(shown.view.part.study.extra_trials)
     rows: list[list[Text]] = [
-        [name, number(each.estimate), number(each.se_trials, 3), number(each.t_trials, 3), p_value(each.p_trials, level),
-         p_value(each.p_coded, level), outcome(each, level)]
+        [
+            name,
+            number(each.estimate),
+            number(each.se_trials, 3),
+            number(each.t_trials, 3),
+            p_value(each.p_trials, level),
+            p_value(each.p_coded, level),
+            outcome(each, level),
+        ]
         for name, each in printed_coefficients(shown).items()
-    ]  # fmt: skip
+    ]
     return Table(
         shown.label("trials"),
         "Coefficients tested against the extra trials, which decide",
@@ -115,6 +129,6 @@ def _trials_table(shown: ModelView) -> Table:
         rows,
         f"The {count} extra trials have a standard deviation of {shown.amount(model.sd_trials)}. With "
         f"{counted(count - 1, 'degree')} of freedom the critical t at α = {short(level, 3)} is "
-        f"{number(model.t_critical_trials)}. Coded p tests a term at the centre of the data. A term marked “kept” "
-        "is contained in a higher one.",
+        f"{number(model.t_critical_trials)}. Coded p tests a term at the centre of the data. A term marked "
+        "“kept” is contained in a higher one.",
     )

@@ -19,7 +19,7 @@ WANTED_TO_REJECT = ("equivalence", "tracking")  # for these, rejecting is the go
 
 
 def printed_rows(n: int, flagged: Mask | None = None, sizes: Floats | None = None) -> Ints:
-    """All rows of a short table. Of a long one: the flagged rows, then the largest `sizes`, or the first rows."""
+    """All rows of a short table. Of a long one, the flagged and the largest, or else the first."""
     if n <= MOST_ROWS_PRINTED:
         return np.arange(n)
     if flagged is None or sizes is None:

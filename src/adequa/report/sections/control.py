@@ -20,9 +20,9 @@ def control(shown: ModelView) -> Iterator[Block]:
     yield shown.heading("Control mixes", "control")
     if evidence.rmse is not None:
         yield Paragraph(
-            f"On {counted(evidence.n, 'observation')} that took no part in the fit, the root mean square error is "
-            f"{view.amount(evidence.rmse)}, the bias (observed less predicted) is {view.amount(evidence.bias)}, and "
-            f"R² is {share(evidence.r2, 3)}."
+            f"On {counted(evidence.n, 'observation')} that took no part in the fit, the root mean square "
+            f"error is {view.amount(evidence.rmse)}, the bias (observed less predicted) is "
+            f"{view.amount(evidence.bias)}, and R² is {share(evidence.r2, 3)}."
         )
     found = table.predictions
     missed = (observations.response < found.low) | (observations.response > found.high)
@@ -71,8 +71,8 @@ def control(shown: ModelView) -> Iterator[Block]:
         shown.label("control-tests"),
         "Tests on the control mixes",
         {name: getattr(evidence, name) for name in names},
-        "The customary tests are printed because examiners ask for them. They never decide: predictions unrelated to "
-        "the observations pass both if only their mean and spread are right.",
+        "The customary tests are printed because examiners ask for them. They never decide: predictions "
+        "unrelated to the observations pass both if only their mean and spread are right.",
     )
     if has_intervals:
         yield control_intervals(shown, indices)

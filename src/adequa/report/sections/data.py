@@ -6,7 +6,7 @@ import numpy as np
 
 from adequa.errors import counted, listing
 from adequa.formatting import BLANK, number, p_clause, short
-from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Strong, Table, Text
+from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Span, Strong, Table, Text
 from adequa.report.sections.common import MOST_ROWS_PRINTED, row_cells, row_columns
 from adequa.report.view import View
 from adequa.stats.arrays import Ints
@@ -38,14 +38,20 @@ def data(view: View) -> Iterator[Block]:
 def _account(view: View) -> Text:
     extract, dataset, study = view.part.extract, view.part.dataset, view.part.study
     sheet = f", sheet {extract.sheet}," if extract.sheet else ""
-    text = f"{sheet} holds {counted(dataset.rows_read, 'row')} of data. The models are fitted to {counted(dataset.fitted.n, 'observation')}"
+    text = (
+        f"{sheet} holds {counted(dataset.rows_read, 'row')} of data. The models are fitted to "
+        f"{counted(dataset.fitted.n, 'observation')}"
+    )
     text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "
     if dataset.control:
         text += (
             f"A further {dataset.control.n:,} ({study.control}) are kept out of the fit, as control mixes. "
         )
     if study.extra_trials:
-        text += f"The extra trials at one operating point gave {listing([short(each) for each in study.extra_trials], 30)}. "
+        text += (
+            "The extra trials at one operating point gave "
+            f"{listing([short(each) for each in study.extra_trials], 30)}. "
+        )
     return Code(extract.source), text + "Every observation is in ", Code(view.csv("observations")), "."
 
 
@@ -103,7 +109,7 @@ def _left_out(view: View) -> Iterator[Block]:
         yield Paragraph("No row was left out.")
         return
     rows: list[list[Text]] = [[group.reason, f"{len(group.rows):,}", _runs(group.rows)] for group in groups]
-    note: Text = (
+    note: tuple[Span, ...] = (
         "Rows are numbered as in the spreadsheet. All are listed in ",
         Code(view.csv("left-out")),
         ".",
@@ -161,7 +167,8 @@ def _replicates(view: View) -> Iterator[Block]:
     yield Paragraph((Strong("Repeatability."), text))
     if replicates.strays:
         yield Paragraph(
-            "These values stray from the rest of their batch or setting. They were kept: check them against the lab record.",
+            "These values stray from the rest of their batch or setting. They were kept: check them "
+            "against the lab record.",
             "lead-in",
         )
         yield Bullets(list(replicates.strays))

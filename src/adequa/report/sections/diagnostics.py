@@ -20,7 +20,8 @@ def diagnostics(shown: ModelView) -> Iterator[Block]:
         shown.label("checks"),
         "Checks of the residuals",
         tests,
-        "Findings in bold need attention. Reproducibility, lack of fit, curvature, RESET, outliers and clustered errors "
-        "can lower the verdict; the rest inform. A check that finds nothing is no proof: it may lack the power.",
+        "Findings in bold need attention. Reproducibility, lack of fit, curvature, RESET, outliers and "
+        "clustered errors can lower the verdict; the rest inform. A check that finds nothing is no proof: "
+        "it may lack the power.",
     )
     yield residual_plots(shown)

@@ -24,8 +24,8 @@ def fit_tables(shown: ModelView) -> Iterator[Block]:
             else ""
         )
         yield Paragraph(
-            f"For information only, and with no part in any verdict: refitted to all {refit.n:,} observations, the "
-            f"control mixes included, the model has R² = {share(refit.r2)}{tested}.",
+            f"For information only, and with no part in any verdict: refitted to all {refit.n:,} "
+            f"observations, the control mixes included, the model has R² = {share(refit.r2)}{tested}.",
             "lead-in",
         )
         yield Formula(equation(shown, refit.printed))
@@ -85,16 +85,46 @@ def _anova(shown: ModelView) -> Table:
     model = shown.model
     overall, lack = model.tests["overall_f"], model.tests["lack_of_fit"]
     rows: list[list[Text]] = [
-        ["Regression", number(model.ss_regression, 6), f"{model.df_model:,}", number(model.ms_regression, 6),
-         number(overall.statistic), number(overall.critical), p_value(overall.p, overall.level)],
-        ["Residual", number(model.ss_residual, 6), f"{model.df_residual:,}", number(model.ms_residual, 6), "", "", ""],
-    ]  # fmt: skip
+        [
+            "Regression",
+            number(model.ss_regression, 6),
+            f"{model.df_model:,}",
+            number(model.ms_regression, 6),
+            number(overall.statistic),
+            number(overall.critical),
+            p_value(overall.p, overall.level),
+        ],
+        [
+            "Residual",
+            number(model.ss_residual, 6),
+            f"{model.df_residual:,}",
+            number(model.ms_residual, 6),
+            "",
+            "",
+            "",
+        ],
+    ]
     if split := model.lack_of_fit:
         rows += [
-            ["of which lack of fit", number(split.ss_lack, 6), f"{lack.df[0]:,}", number(split.ms_lack, 6),
-             number(lack.statistic), number(lack.critical), p_value(lack.p, lack.level)],
-            ["of which pure error", number(split.ss_pure, 6), f"{lack.df[1]:,}", number(split.ms_pure, 6), "", "", ""],
-        ]  # fmt: skip
+            [
+                "of which lack of fit",
+                number(split.ss_lack, 6),
+                f"{lack.df[0]:,}",
+                number(split.ms_lack, 6),
+                number(lack.statistic),
+                number(lack.critical),
+                p_value(lack.p, lack.level),
+            ],
+            [
+                "of which pure error",
+                number(split.ss_pure, 6),
+                f"{lack.df[1]:,}",
+                number(split.ms_pure, 6),
+                "",
+                "",
+                "",
+            ],
+        ]
     df_total = shown.view.results.n - model.spec.intercept
     rows.append(
         [
@@ -128,16 +158,28 @@ def _measures(shown: ModelView) -> Table:
         ["Adjusted R²", share(model.r2_adjusted), "The same, allowing for the number of coefficients"],
         ["Uncentred R²", share(model.r2_uncentred), "About zero; not comparable with R²"],
         ["Multiple correlation R", share(model.multiple_r), "The root of R²; its test is the F test"],
-        ["SER", shown.amount(model.ser) if model.ser is not None else BLANK, "Standard error of regression: the typical residual"],
-        ["Repeatability", view.amount(results.replicates.repeatability, 4) if results.replicates.repeatability is not None else BLANK,
-         "Scatter of single specimens within a batch or setting"],
+        [
+            "SER",
+            shown.amount(model.ser) if model.ser is not None else BLANK,
+            "Standard error of regression: the typical residual",
+        ],
+        [
+            "Repeatability",
+            view.amount(results.replicates.repeatability, 4)
+            if results.replicates.repeatability is not None
+            else BLANK,
+            "Scatter of single specimens within a batch or setting",
+        ],
         ["PRESS", number(model.press), "Sum of squared errors when each observation is left out"],
         ["Predicted R²", share(model.r2_predicted), "R² with PRESS for the residual sum of squares"],
-        ["Cross-validated error", view.amount(model.cv_rmse, 4) if model.cv_rmse is not None else BLANK,
-         f"Root mean square, {folds}{', pruning anew each time' if model.spec.prune else ''}"],
+        [
+            "Cross-validated error",
+            view.amount(model.cv_rmse, 4) if model.cv_rmse is not None else BLANK,
+            f"Root mean square, {folds}{', pruning anew each time' if model.spec.prune else ''}",
+        ],
         ["Cross-validated R²", share(model.r2_cv), "R² with the errors of that cross-validation"],
         ["AICc", number(model.aicc, 5), "Lower is better; comparable across the candidates"],
-    ]  # fmt: skip
+    ]
     always = ("R²", "Adjusted R²", "SER")
     columns = [Column("Measure", False), Column("Value"), Column("Meaning", False)]
     return Table(

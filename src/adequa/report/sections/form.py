@@ -91,8 +91,8 @@ def _pruning(shown: ModelView) -> Iterator[Block]:
         for index, step in enumerate(pruning.steps)
     ]
     note = (
-        f"Each step drops the least significant term that no other term contains, until all are significant at "
-        f"α = {short(level, 3)}."
+        "Each step drops the least significant term that no other term contains, until all are "
+        f"significant at α = {short(level, 3)}."
     )
     if pruning.unpruned_f.p is not None:
         note += f" Before pruning, {f_clause(pruning.unpruned_f)}."

@@ -29,22 +29,27 @@ def significance(shown: ModelView) -> Iterator[Block]:
     r2 = short(found.power_r2, 3)
     selected = " These figures take no account of pruning." if model.pruning and model.pruning.steps else ""
     yield Paragraph(
-        f"A model that explains nothing would pass the F test {chance(model.alpha)} of the time (a type I error). "
-        f"One whose true R² is {r2} would fail it {chance(found.beta)} of the time (a type II error), so the power is "
-        f"{chance(found.power)}. A power of 80% at that R² takes {counted(found.n_for_power or 0, 'observation')}; "
-        f"the {results.n:,} here give it from a true R² of {share(found.detectable_r2, 3)} upwards."
+        f"A model that explains nothing would pass the F test {chance(model.alpha)} of the time (a type I "
+        f"error). One whose true R² is {r2} would fail it {chance(found.beta)} of the time (a type II "
+        f"error), so the power is {chance(found.power)}. A power of 80% at that R² takes "
+        f"{counted(found.n_for_power or 0, 'observation')}; the {results.n:,} here give it from a true R² "
+        f"of {share(found.detectable_r2, 3)} upwards."
     )
     noise = (
         f"pure noise would reach this model's R² ({share(model.r2, 3)})"
         if model.spec.intercept
         else "pure noise would reach this F"
     )
-    limit = f", and would pass the checklist's limit ({short(shown.view.part.study.criteria.r2)}) {chance(found.noise_passes_r2)} of the time"
+    limit = (
+        f", and would pass the checklist's limit ({short(shown.view.part.study.criteria.r2)}) "
+        f"{chance(found.noise_passes_r2)} of the time"
+    )
     yield Paragraph(
         f"Here {f_clause(overall)}, against a critical {number(overall.critical)}: the model is "
-        f"{'' if overall.reject else 'not '}significant. With n = {results.n:,} and k = {model.df_model}, {noise} "
-        f"{chance(overall.p)} of the time{limit * model.spec.intercept}. The confidence reached, 1 − p, is "
-        f"{chance(found.confidence_reached)}. It is read off after the fact, and is no level that was chosen.{selected}"
+        f"{'' if overall.reject else 'not '}significant. With n = {results.n:,} and k = {model.df_model}, "
+        f"{noise} {chance(overall.p)} of the time{limit * model.spec.intercept}. The confidence reached, 1 "
+        f"− p, is {chance(found.confidence_reached)}. It is read off after the fact, and is no level that "
+        f"was chosen.{selected}"
     )
     rows: dict[float, list[Text]] = {
         float(level): [
@@ -73,7 +78,8 @@ def significance(shown: ModelView) -> Iterator[Block]:
             Column("Verdict", False),
         ],
         [rows[level] for level in levels],
-        "Only the level in bold decides. At the others the same equation is judged, without pruning it again.",
+        "Only the level in bold decides. At the others the same equation is judged, without pruning it "
+        "again.",
         frozenset([levels.index(alpha)]),
     )
     yield significance_figure(shown)
@@ -106,15 +112,16 @@ def _rule(shown: ModelView) -> str:
     at_limit = " It stopped at one of these limits." if shown.model.alpha in (rule.min, rule.max) else ""
     return (
         f"The rule {aim}, where β is the chance of missing a true R² of {short(rule.r2, 3)}, C = "
-        f"{short(rule.cost_ratio)} is the cost of a false pass over that of a miss, and P = {short(rule.prior_odds)} is "
-        f"the prior odds of a real effect. It is kept between {short(rule.min)} and {short(rule.max)}.{at_limit} "
+        f"{short(rule.cost_ratio)} is the cost of a false pass over that of a miss, and P = "
+        f"{short(rule.prior_odds)} is the prior odds of a real effect. It is kept between "
+        f"{short(rule.min)} and {short(rule.max)}.{at_limit} "
     )
 
 
 def _other_levels(shown: ModelView) -> str:
     levels = shown.view.results.levels
     return (
-        f"It applies to the overall F test. Single terms are tested at {short(levels.term_alpha, 3)}. Checks that a "
-        f"model passes by not rejecting use {short(levels.diagnostic_alpha, 3)} (0.01 for curvature, RESET and "
-        "outliers), so that a stricter α cannot make them easier."
+        f"It applies to the overall F test. Single terms are tested at {short(levels.term_alpha, 3)}. "
+        f"Checks that a model passes by not rejecting use {short(levels.diagnostic_alpha, 3)} (0.01 for "
+        "curvature, RESET and outliers), so that a stricter α cannot make them easier."
     )

@@ -111,8 +111,8 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
     yield Banner(
         "good" if forecasts == len(views) else "limited" if forecasts else "bad",
         f"{forecasts} of {counted(len(views), 'response')} can be forecast",
-        "Each response is analysed on its own. Only the verdict “forecast” means that a model is fit for forecasts; "
-        "“decision” marks the best available one, which is not.",
+        "Each response is analysed on its own. Only the verdict “forecast” means that a model is fit for "
+        "forecasts; “decision” marks the best available one, which is not.",
     )
     titles = ["Response", "n", "Recommended model", "Verdict", "R²", "α", "Typical error", "Details"]
     columns = [Column(title, numeric=title in ("n", "R²", "α", "Typical error")) for title in titles]
@@ -157,7 +157,10 @@ def _banner(lead: ModelView) -> Banner:
             f"{results.recommended}, which is {VERDICTS[other.verdict]}.",
         )
     if model.verdict in ("forecast", "decision"):
-        meaning = f"is significant on its own, but not once the {results.selection.models_tried} models tried are allowed for."
+        meaning = (
+            f"is significant on its own, but not once the {results.selection.models_tried} models tried "
+            "are allowed for."
+        )
     role = "primary model" if name == lead.view.part.study.primary else "best failure"
     return Banner("bad", "No model qualifies", f"The {role}, {subject}, {meaning}")
 
@@ -193,12 +196,8 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
             view.ref("data"),
             ")" + (f". With them put back, the verdict {outcome}." if restored else "."),
         )
-    if strays := results.replicates.strays:
-        yield (
-            f"{'A measured value strays from its' if len(strays) == 1 else 'Some measured values stray from their'} repeats (",
-            view.ref("data"),
-            ").",
-        )
+    if results.replicates.strays:
+        yield "At least one measured value strays from its repeats (", view.ref("data"), ")."
     yield from (note.text for note in model.notes if note.code in ("total", "mixture"))
     if any(check.agrees is False for check in model.claims.values()):
         yield Strong("Printed figures: "), model.claims_findings[0]

@@ -26,13 +26,13 @@ def worked(shown: ModelView) -> Iterator[Block]:
     yield shown.heading("Worked calculation", "worked")
     yield Paragraph(
         (
-            f"Here y stands for {shown.scale}, n = {n:,} is the number of observations and k = {model.df_model}. "
-            "The rows are those of ",
+            f"Here y stands for {shown.scale}, n = {n:,} is the number of observations and k = "
+            f"{model.df_model}. The rows are those of ",
             shown.ref("residuals"),
             ". ",
             Strong("Mind the symbols:"),
-            " the chapter's RSS is the regression sum of squares and its SSR the residual one, the reverse of "
-            "common use.",
+            " the chapter's RSS is the regression sum of squares and its SSR the residual one, the "
+            "reverse of common use.",
         )
     )
     yield from _sums_of_squares(shown)

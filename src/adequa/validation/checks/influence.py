@@ -27,7 +27,8 @@ def outlier(case: Case) -> Test:
     critical = t_critical(STRICT_LEVEL / (2 * case.n), df)
     rows = case.observations.listing(_largest_first(sizes, min(critical, largest)))
     finding = (
-        f"Outlying, too far from the model to be chance: {rows}. Check the lab record, and exclude only for a cause found there."
+        f"Outlying, too far from the model to be chance: {rows}. Check the lab record, and exclude only "
+        "for a cause found there."
         if p < STRICT_LEVEL
         else f"No outlier was detected; the largest residual is in {rows}."
     )
@@ -58,7 +59,10 @@ def cook(case: Case) -> Test:
     finding = (
         f"The coefficients would change markedly without {rows}: confirm that result by a repeat."
         if largest >= COOK_LIMIT
-        else f"No single observation was found to steer the fit; the most influential is {rows}, at {number(largest, 2)}."
+        else (
+            f"No single observation was found to steer the fit; the most influential is {rows}, at "
+            f"{number(largest, 2)}."
+        )
     )
     return Test(largest, critical=COOK_LIMIT, reject=largest >= COOK_LIMIT, finding=finding)
 

@@ -35,6 +35,7 @@ def lack_of_fit(case: Case) -> Test:
         df_lack,
         df_pure,
         case.study.diagnostic_alpha,
-        "The model misses by more than repeats of one setting differ: try a richer model or a further predictor.",
+        "The model misses by more than repeats of one setting differ: try a richer model or a further "
+        "predictor.",
         "No lack of fit was detected beyond the scatter of repeated settings.",
     )

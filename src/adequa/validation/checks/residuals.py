@@ -49,8 +49,8 @@ def constant_variance(case: Case) -> Test:
     p, level = chi2_tail(statistic, df), case.study.diagnostic_alpha
     trend = "higher" if deviations @ case.fit.fitted > 0 else "lower"
     finding = (
-        f"The scatter is uneven, and tends to be larger at {trend} fitted values: rely on the robust standard "
-        "errors, or try a transform."
+        f"The scatter is uneven, and tends to be larger at {trend} fitted values: rely on the robust "
+        "standard errors, or try a transform."
         if p < level
         else "No change in the size of the scatter was detected."
     )
@@ -65,7 +65,7 @@ def durbin_watson(case: Case) -> Test:
     else:
         found = f"Neighbouring rows have {'similar' if statistic < 2 else 'opposite'} residuals"
     finding = (
-        f"{found} ({number(statistic, 3)}; 2 means none). If the file is in run order, a pattern points to drift "
-        "in the lab; if not, ignore this."
+        f"{found} ({number(statistic, 3)}; 2 means none). If the file is in run order, a pattern points to "
+        "drift in the lab; if not, ignore this."
     )
     return Test(statistic, finding=finding)

@@ -44,8 +44,10 @@ def reset(case: Case) -> Test:
         np.array([fitted * fitted, fitted * fitted * fitted]),
         least_rank=2,
         nothing_new=nothing_new,
-        found="The residuals bend with the fitted values, so the model's form is wrong: try a transform of the "
-        "response, or another family.",
+        found=(
+            "The residuals bend with the fitted values, so the model's form is wrong: try a transform of "
+            "the response, or another family."
+        ),
         clear="No bend in the residuals was detected.",
     )
 
