@@ -11,6 +11,7 @@ from adequa.report.figures.style import (
     MOST_VECTOR_POINTS,
     ORANGE,
     legend_below,
+    make_room,
     name_axes,
     points,
 )
@@ -47,8 +48,9 @@ def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (11
         axes.plot(span, span, color=GREY, lw=0.7)
         axes.set(xlim=span, ylim=span)
         name_axes(
-            axes, f"Predicted {view.response}", f"Measured {view.response}", (size[0] - 16, size[1] - 14)
+            axes, f"Predicted {view.response}", f"Measured {view.response}", (size[0] - 22, size[1] - 18)
         )
+        make_room(canvas)
 
     ringed = " Ringed points are outliers or steer the fit." if rows.flagged.any() else ""
     return Figure(
@@ -75,6 +77,7 @@ def control_intervals(shown: ModelView, indices: Ints) -> Figure:
         step = 1 + len(indices) * len(str(control.rows.max())) // 70
         axes.set_xticks(places[::step], [str(row) for row in control.rows[indices][::step]])
         legend_below(canvas, axes)
+        make_room(canvas)
 
     return Figure(
         shown.label("control-plot"),

@@ -7,14 +7,15 @@ import numpy as np
 
 from adequa.formatting import short
 from adequa.report.document import TEXT_WIDTH_MM, Figure
-from adequa.report.figures.style import BLUE, GREY, name_axes, wrapped
+from adequa.report.figures.style import BLUE, GREY, make_room, name_axes, wrapped
+from adequa.report.formats.measure import text_width
 from adequa.report.view import ModelView
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 MOST_TERMS = 48
-MM_PER_LINE = 3.6
+MM_PER_LINE, MM_PER_EM = 3.6, 2.82  # of 8 pt type
 
 
 def coefficient_intervals(shown: ModelView) -> Iterator[Figure]:
@@ -42,6 +43,8 @@ def coefficient_intervals(shown: ModelView) -> Iterator[Figure]:
         axes.set_yticks(places, labels)
         axes.tick_params(axis="y", length=0)
         axes.set_ylim(len(labels) - 0.4, -0.6)
+        widest = max(text_width(line) for label in labels for line in label.splitlines())
+        make_room(canvas, top=1, ticks=2 + widest * MM_PER_EM)
 
     confidence = short(100 * (1 - shown.view.results.levels.term_alpha), 5)
     capped = f" Only the first {len(labels)} terms are drawn." if len(labels) < len(terms) else ""

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from adequa.report.document import Figure
-from adequa.report.figures.style import SETTINGS
+from adequa.report.figures.style import MM_PER_INCH, SETTINGS
 
-MM_PER_INCH = 25.4
 NO_DATES: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
@@ -26,13 +25,12 @@ def draw_figures(figures: Iterable[Figure], folder: Path, dpi: int, vector_kinds
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for figure in figures:
             width, height = figure.size_mm
-            canvas = Canvas((width / MM_PER_INCH, height / MM_PER_INCH), dpi, layout="constrained")
+            canvas = Canvas((width / MM_PER_INCH, height / MM_PER_INCH), dpi)
             pixels: Any = FigureCanvasAgg(canvas)
             figure.draw(canvas)
             pixels.draw()
             # Without an alpha channel the PDF can take the image over as it is.
             image = Image.frombuffer("RGBA", pixels.get_width_height(), pixels.buffer_rgba()).convert("RGB")
             image.save(folder / f"{figure.label}.png", dpi=(dpi, dpi), compress_level=3)
-            canvas.set_layout_engine("none")
             for kind in vector_kinds:
                 canvas.savefig(folder / f"{figure.label}.{kind}", dpi=dpi, metadata=NO_DATES[kind])

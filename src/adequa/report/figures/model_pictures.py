@@ -15,6 +15,7 @@ from adequa.report.figures.style import (
     MOST_POINTS,
     PALE,
     legend_below,
+    make_room,
     name_axes,
     points,
     wrapped,
@@ -43,7 +44,7 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
     alone = len(traces) == 1
     across = 1 if alone else 4 if len(traces) in (4, 7, 8) else min(len(traces), 3)
     down = -(-len(traces) // across)
-    size = (125, 76) if alone else (TEXT_WIDTH_MM, 16 + 40 * down)
+    size = (125, 76) if alone else (TEXT_WIDTH_MM, 14 + 44 * down)
     confidence = f"{short(100 * (1 - view.results.levels.diagnostic_alpha), 5)}%"
 
     def draw(canvas: "Canvas") -> None:
@@ -57,7 +58,7 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
                 axes,
                 title,
                 "" if index % across else view.response,
-                (size[0] / across - 8, 56 if alone else 32),
+                ((size[0] - 20) / across - 6, 56 if alone else 32),
             )
         if alone:
             shares = shown.exhibit.shares
@@ -66,6 +67,7 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
         for axes in panels[len(traces) :]:
             axes.remove()
         legend_below(canvas, panels[0])
+        make_room(canvas, across, down)
 
     if alone:
         caption = "The fitted curve" + (
@@ -155,6 +157,7 @@ def _surface(shown: ModelView, picture: Picture, surface: Surface) -> Figure:
             clip_on=False,
             rasterized=len(x) > 500,
         )
+        make_room(canvas, top=10 if surface.ternary else 4, right=10, ticks=2 if surface.ternary else 11)
         canvas.colorbar(filled, shrink=0.85).set_label(wrapped(f"Predicted {view.response}", 62))
 
     others = (
@@ -169,7 +172,7 @@ def _surface(shown: ModelView, picture: Picture, surface: Surface) -> Figure:
         shown.label("contours"),
         f"Contours of the model{held}. Circles mark {sampled}." + BEYOND * bool(found.extrapolated.any()),
         f"Contour plot of predicted {view.response} over {', '.join(surface.columns)}",
-        (125, 86),
+        (140, 90),
         draw,
     )
 
@@ -186,7 +189,7 @@ def _ternary(axes: "Axes", surface: Surface) -> tuple[list[Any], Floats, Any, An
     corners = np.array([[0, 1, 0.5, 0], [0, 0, HEIGHT, 0]])
     axes.plot(*corners, color=GREY, lw=0.8)
     for index, name in enumerate(surface.columns):
-        text = wrapped(f"{name} = {fixed(top[index], 2)}", 80 if index == 2 else 40, most_lines=4)
+        text = wrapped(f"{fixed(top[index], 2)} {name}", 90 if index == 2 else 36, most_lines=2)
         x, y = corners[:, index]
         axes.text(
             x,
@@ -195,7 +198,7 @@ def _ternary(axes: "Axes", surface: Surface) -> tuple[list[Any], Floats, Any, An
             ha=("left", "right", "center")[index],
             va="bottom" if index == 2 else "top",
         )
-    axes.set(aspect="equal", xlim=(-0.03, 1.03), ylim=(-0.03, HEIGHT + 0.03))
+    axes.set(aspect="equal", xlim=(-0.03, 1.03), ylim=(-0.08, HEIGHT + 0.03))
     axes.set_axis_off()
     mesh = Triangulation(*on_page(surface.grid))
     mesh.set_mask(~np.isfinite(surface.predictions.predicted)[mesh.triangles].all(1) | _slivers(mesh))

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from adequa.report.document import TEXT_WIDTH_MM, Figure
-from adequa.report.figures.style import GREY, name_axes, points
+from adequa.report.figures.style import GREY, make_room, name_axes, points
 from adequa.report.view import ModelView
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure as Canvas
 
 
@@ -16,7 +17,7 @@ def residual_plots(shown: ModelView) -> Figure:
     rows, model, unit = shown.exhibit.rows, shown.model, shown.view.results.response.unit
     residual = f"Residual ({unit})" if unit and not model.spec.transform else "Residual"
 
-    grid, room, height = ((1, 3), (44, 36), 54) if rows.cook is None else ((2, 2), (68, 36), 96)
+    grid, room, height = ((1, 3), (38, 36), 54) if rows.cook is None else ((2, 2), (64, 36), 100)
 
     def draw(canvas: "Canvas") -> None:
         by_fit, quantiles, by_row, *more = canvas.subplots(*grid).flat
@@ -32,16 +33,9 @@ def residual_plots(shown: ModelView) -> Figure:
         by_row.locator_params(axis="x", integer=True)
         for axes in (by_fit, by_row):
             axes.axhline(0, color=GREY, lw=0.7)
-        if rows.leverage is None or rows.cook is None:
-            return
-        (influence,) = more
-        points(influence, rows.leverage, rows.cook, rows.flagged)
-        for place in np.unique(rows.leverage[np.isnan(rows.cook)].round(6)):
-            influence.axvline(place, color=GREY, lw=0.7, ls=":")
-        if (limit := model.tests["cook"].critical) and (model.tests["cook"].statistic or 0) > limit / 2:
-            influence.axhline(limit, color=GREY, lw=0.7, ls="--")
-        influence.update_datalim([(0, 0)])
-        name_axes(influence, "(d) Leverage", "Cook's distance", room)
+        for axes in more:
+            _influence(axes, shown, room)
+        make_room(canvas, grid[1], grid[0])
 
     influence = " Points high up in (d) steer the fit." if rows.cook is not None else ""
     return Figure(
@@ -53,3 +47,15 @@ def residual_plots(shown: ModelView) -> Figure:
         (TEXT_WIDTH_MM, height),
         draw,
     )
+
+
+def _influence(axes: "Axes", shown: ModelView, room: tuple[float, float]) -> None:
+    rows, model = shown.exhibit.rows, shown.model
+    assert rows.leverage is not None and rows.cook is not None
+    points(axes, rows.leverage, rows.cook, rows.flagged)
+    for place in np.unique(rows.leverage[np.isnan(rows.cook)].round(6)):
+        axes.axvline(place, color=GREY, lw=0.7, ls=":")
+    if (limit := model.tests["cook"].critical) and (model.tests["cook"].statistic or 0) > limit / 2:
+        axes.axhline(limit, color=GREY, lw=0.7, ls="--")
+    axes.update_datalim([(0, 0)])
+    name_axes(axes, "(d) Leverage", "Cook's distance", room)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from adequa.formatting import number, short
 from adequa.report.document import TEXT_WIDTH_MM, Figure
-from adequa.report.figures.style import BAND, BLUE, GREY, ORANGE, name_axes
+from adequa.report.figures.style import BAND, BLUE, GREY, ORANGE, make_room, name_axes
 from adequa.report.view import ModelView
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def significance_figure(shown: ModelView) -> Figure:
                 borderpad=0,
                 labelspacing=0.2,
             )
+        make_room(canvas, across=2, top=13)
 
     return Figure(
         shown.label("significance-plot"),
@@ -36,7 +37,7 @@ def significance_figure(shown: ModelView) -> Figure:
         "gives fewer false passes and more misses.",
         "The F distribution with the critical values and the observed F, and the type I and type II "
         "errors against α",
-        (TEXT_WIDTH_MM, 66),
+        (TEXT_WIDTH_MM, 68),
         draw,
     )
 

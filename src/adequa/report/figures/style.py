@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREY, PALE, BAND = "#14507d", "#d55e00", "#666666", "#e4e4e4", "#b4cde1"
 MOST_VECTOR_POINTS = 500
 MOST_POINTS = 5000
-MM_PER_CHARACTER = 1.55
+MM_PER_INCH, MM_PER_CHARACTER, MM_PER_LINE = 25.4, 1.55, 3.9
 
 SETTINGS: dict[str, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],
@@ -23,7 +23,7 @@ SETTINGS: dict[str, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
-    "axes.formatter.limits": (-4, 6),
+    "axes.formatter.limits": (-3, 6),
     "axes.formatter.useoffset": False,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
@@ -55,8 +55,32 @@ def name_axes(axes: "Axes", x: str, y: str, room_mm: tuple[float, float]) -> Non
             locator.set_params(nbins=max(5, min(7, int(room / 10))), steps=[1, 2, 5, 10], min_n_ticks=3)
 
 
-def legend_below(canvas: "Canvas", axes: "Axes", columns: int = 4) -> None:
-    canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns, borderpad=0)
+def legend_below(canvas: "Canvas", axes: "Axes") -> None:
+    canvas.legend(
+        *axes.get_legend_handles_labels(), loc="lower center", ncols=4, borderaxespad=0.1, borderpad=0
+    )
+
+
+def make_room(
+    canvas: "Canvas", across: int = 1, down: int = 1, top: float = 4, right: float = 4, ticks: float = 11
+) -> None:
+    """Sets margins, in mm, that hold the labels. Matplotlib's layout engines would double the drawing time."""
+    width, height = canvas.get_size_inches() * MM_PER_INCH
+    x_lines = max(len(axes.get_xlabel().splitlines()) for axes in canvas.axes)
+    y_lines = [len(axes.get_ylabel().splitlines()) for axes in canvas.axes]
+    left, below = ticks + 2 + MM_PER_LINE * max(y_lines), 7 + MM_PER_LINE * x_lines
+    bottom = below + 5 * len(canvas.legends)
+    gap_across, gap_down = left + 3 if all(y_lines) else 7, below + 4
+    panel_width = (width - left - right - gap_across * (across - 1)) / across
+    panel_height = (height - top - bottom - gap_down * (down - 1)) / down
+    canvas.subplots_adjust(
+        left / width,
+        bottom / height,
+        1 - right / width,
+        1 - top / height,
+        gap_across / panel_width,
+        gap_down / panel_height,
+    )
 
 
 def points(axes: "Axes", x: Floats, y: Floats, flagged: Mask | None = None, label: str | None = None) -> None:
