@@ -102,6 +102,15 @@ def test_percentages_are_not_passed_off_as_percent(tmp_path):
     assert (values(extract, "Ash (%)"), extract.units) == ([0.1, 0.2, None], {"Ash (%)": "fraction"})
 
 
+def test_a_percentage_under_the_table_changes_no_unit(tmp_path):
+    def variation(book):
+        book["Cubes"]["B5"].number_format = "0%"
+
+    rows = [["x", "y (MPa)"], [1, 30], [2, 34], ["Mean", 32], ["CoV", 0.088]]
+    extract = read(workbook(tmp_path, rows, change=variation), needs("y (MPa)"))
+    assert (values(extract, "y (MPa)"), extract.units) == ([30, 34], {"y (MPa)": "MPa"})
+
+
 def test_a_workbook_is_known_by_its_content(tmp_path):
     assert values(read(workbook(tmp_path, ROWS).rename(tmp_path / "t.csv"))) == [2.5, 4.5]
 

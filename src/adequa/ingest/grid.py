@@ -36,7 +36,7 @@ class Grid:
     encoding: str | None = None
     separator: str | None = None
     lengths: Ints | None = None  # how many cells each line of a text file has
-    fractions: frozenset[int] = frozenset()  # columns that a workbook shows as percentages
+    percentages: dict[int, list[int]] = field(default_factory=dict)  # by column: rows formatted with %
     notes: list[str] = field(default_factory=list)
     first_row: int = 1  # the number that the user knows the first row by
 

@@ -49,7 +49,7 @@ class Reader:
         cells = self.table.cells(self.column)
         values = cells.numbers() if cells.texts is None else self._from_text(cells, cells.texts)
         values = self._screen(values)
-        if self.column in self.table.grid.fractions:
+        if self.table.shows_percentages(self.column):
             self.unit = "fraction"
             name = self.table.headings[self.column].name
             self.notes.append(

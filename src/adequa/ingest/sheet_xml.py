@@ -27,7 +27,7 @@ class SheetFacts:
     errors: dict[int, list[tuple[int, str]]] = field(default_factory=dict)  # by row: column and text
     merges: list[Merge] = field(default_factory=list)
     hidden_rows: list[int] = field(default_factory=list)
-    percent_columns: set[int] = field(default_factory=set)
+    percentages: dict[int, list[int]] = field(default_factory=dict)  # by column: rows
 
 
 def xlsx_facts(archive: ZipFile, sheet: str) -> SheetFacts:
@@ -36,8 +36,8 @@ def xlsx_facts(archive: ZipFile, sheet: str) -> SheetFacts:
     xml = archive.read(_sheet_path(archive, book, sheet))
     facts = SheetFacts(_extent(xml))
     if styles := _percent_styles(archive):
-        cells = re.findall(rb'[<:]c r="([A-Z]+)\d+" s="(?:%b)"(?: t="n")?>' % b"|".join(styles), xml)
-        facts.percent_columns = set(map(_column, set(cells)))
+        for cell in re.finditer(rb'c r="([A-Z]+)(\d+)" s="(?:%b)"(?: t="n")?>' % b"|".join(styles), xml):
+            facts.percentages.setdefault(_column(cell[1]), []).append(int(cell[2]) - 1)
     if b" hidden=" in xml:
         facts.hidden_rows = [int(row) for row in HIDDEN_ROW.findall(xml)]
     is_stale = any(node.get("fullCalcOnLoad") in ("1", "true") for node in book.iterfind("{*}calcPr"))
@@ -114,7 +114,8 @@ def _read_ods_row(node: ElementTree.Element, rows: range, facts: SheetFacts) -> 
         if down * across > 1:
             facts.merges.append(Merge(rows.start, column, rows.start + down - 1, column + across - 1))
         if cell.get(f"{OFFICE}value-type") == "percentage":
-            facts.percent_columns.update(range(column, column + min(repeats, MOST_COLUMNS)))
+            for step in range(min(repeats, MOST_COLUMNS)):
+                facts.percentages.setdefault(column + step, []).extend(rows)
         has_value = len(cell) or any(key.endswith("value-type") for key in cell.attrib)
         is_error = cell.get(f"{CALC}value-type") == "error"
         if is_error or (cell.get(f"{TABLE}formula") and not has_value):

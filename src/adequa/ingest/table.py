@@ -52,6 +52,11 @@ class Table:
             copies[top + (left == column) : bottom + 1] = True
         return np.flatnonzero((copies & ~self.grid.columns[column].filled)[self.kept])
 
+    def shows_percentages(self, column: int) -> bool:
+        """Only data rows count: a coefficient of variation under a column does not change its unit."""
+        rows = self.grid.percentages.get(column)
+        return bool(rows and np.isin(rows, self.kept).any())
+
     def _merges(self, column: int) -> list[tuple[int, int, int, int]]:
         return [
             merge

@@ -59,7 +59,7 @@ def _grid(book: calamine.CalamineWorkbook, archive: zipfile.ZipFile | None, file
     notes = [f"The table is on sheet '{name}'."]
     if facts.hidden_rows:
         notes.append(f"Rows that the sheet hides or filters out were read too: {listing(facts.hidden_rows)}.")
-    return Grid(file, columns, name, merges, fractions=frozenset(facts.percent_columns), notes=notes)
+    return Grid(file, columns, name, merges, percentages=facts.percentages, notes=notes)
 
 
 def _rows(sheet: Any, facts: SheetFacts) -> Iterator[list[Any]]:
