@@ -25,3 +25,12 @@ def plain(tmp_path_factory):
     project = Project.make(tmp_path_factory.mktemp("plain"))
     project.build()
     return project
+
+
+@pytest.fixture(scope="session")
+def bundled(tmp_path_factory):
+    project = Project.make(
+        tmp_path_factory.mktemp("bundled"), ["html", "bundle"], exclude=[{"row": 7, "reason": "honeycombed"}]
+    )
+    project.build()
+    return project

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from adequa.audit.compare import differences, text_difference
+from adequa.audit.compare import differences, text_difference, uses_system_fonts
 from adequa.audit.extracts import decode_extract, encode_extract
 from adequa.records.table import Columns, Extract, Labels
 
@@ -48,3 +48,11 @@ def test_an_extract_survives_json_to_the_last_bit():
     assert again.columns.labels["id"].texts() == columns.labels["id"].texts()
     with pytest.raises(ValueError, match="length"):
         decode_extract(text.replace(b'"size":500', b'"size":499'))
+
+
+def test_a_pdf_with_a_font_of_the_system_is_told_from_one_without(full, tmp_path):
+    from weasyprint import HTML
+
+    HTML(string="<p>In whatever font the system has").write_pdf(tmp_path / "other.pdf")
+    assert uses_system_fonts(tmp_path / "other.pdf")
+    assert not uses_system_fonts(full.report / "report.pdf")

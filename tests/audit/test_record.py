@@ -15,7 +15,7 @@ import pypdf
 import pytest
 import yaml
 from programs import require
-from projects import CHECKOUT, Project, command, git, hashes
+from projects import ADEQUA, CHECKOUT, Project, command, git, hashes
 
 from adequa.audit.environment import Git, git_state
 
@@ -77,6 +77,13 @@ def test_the_pdf_carries_the_results_the_record_and_on_every_page_the_fingerprin
     attached = json.loads(pdf.attachments["audit.json"][0])
     assert attached | {"outputs": audit["outputs"], "system": audit["system"]} == audit
     assert all(audit["fingerprint"] in page.extract_text() for page in pdf.pages)
+
+
+def test_the_date_comes_from_the_environment_and_verifying_does_not_need_it(tmp_path):
+    project = Project.make(tmp_path, ["html", "pdf"])
+    project.build(env={"SOURCE_DATE_EPOCH": "1700000000"})
+    assert "2023-11-14" in project.read("reports/cubes/report.html")
+    assert command(*ADEQUA, "verify", project.report).stdout.startswith("Reproduced: ")
 
 
 def test_verapdf_accepts_the_pdf_as_pdf_a_3(full):

@@ -13,6 +13,7 @@ from adequa.audit import record
 from adequa.audit.hashing import sha256
 from adequa.cli.verify import verify
 from adequa.errors import InputError
+from adequa.study.load import study_from_keys
 
 
 @pytest.fixture
@@ -149,8 +150,12 @@ def test_other_versions_and_their_rounding_are_within_tolerance(folder, check):
 
 def test_another_adequa_says_what_it_could_not_make_again_and_still_checks_the_numbers(folder, check):
     edit_json(folder / "audit.json", lambda audit: audit["system"].update({"adequa code": "0" * 12}))
+    edit_text(folder / "report.html", "Strength", "Weakness")
+    cover_up(folder)
     status, output = check(folder)
-    assert (status, "Checked by hash only" in output) == (0, True)
+    assert status == 0
+    assert "Checked by hash only, as another adequa made them" in output
+    assert "Weakness" in output
     edit_json(folder / "results.json", raise_r2)
     cover_up(folder)
     assert check(folder)[0] == 1
@@ -210,3 +215,17 @@ def test_what_is_no_report_is_bad_input(folder, tmp_path):
     for path, said in [("absent", "no such"), (".", "no report"), ("notes.txt", "no zip"), (folder, "newer")]:
         with pytest.raises(InputError, match=said):
             verify(tmp_path / path)
+
+
+def test_a_style_sheet_in_the_record_cannot_read_a_file(full, tmp_path, check):
+    folder = shutil.copytree(full.report, tmp_path / "folder")
+    (tmp_path / "outside.css").write_text("h1 { color: red }")
+    audit = record.read_audit(folder / "audit.json")
+    declared = audit.declared | {"css": "own.css", "formats": ["pdf"]}
+    resolved = record.resolved_settings(study_from_keys("cubes", declared, audit.defaults), None)
+    texts = {"own.css": f'@import url("{(tmp_path / "outside.css").as_uri()}");'}
+    audit = replace(audit, declared=declared, resolved=resolved, texts=texts)
+    (folder / "audit.json").write_bytes(record.encode_audit(audit))
+    cover_up(folder)
+    status, output = check(folder)
+    assert (status, "cannot be made again" in output) == (1, True)

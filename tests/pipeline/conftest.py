@@ -2,6 +2,11 @@ import pytest
 from projects import Project
 
 
+@pytest.fixture(autouse=True)
+def undated(monkeypatch):
+    monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+
+
 @pytest.fixture(scope="session")
 def built_once(tmp_path_factory):
     project = Project.make(tmp_path_factory.mktemp("built"))

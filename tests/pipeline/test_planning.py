@@ -58,12 +58,13 @@ def test_each_stages_signature_covers_all_the_code_that_it_imports():
     )
     for module in frame:
         graph.remove_module(module)
+    graph.remove_import(importer="adequa", imported="adequa.api")  # lazy
     covered = []
     for stage in layout.STAGES:
         covered += [f"adequa.{part.removesuffix('.py').replace('/', '.')}" for part in signatures.CODE[stage]]
         lines = layout.script(stage).read_text().splitlines()
         direct = {line.split()[1] for line in lines if line.startswith("from adequa")} - set(frame)
-        used = direct.union(*map(graph.find_upstream_modules, direct)) - {"adequa", "adequa.api"}
+        used = direct.union(*map(graph.find_upstream_modules, direct)) - {"adequa"}
         assert [name for name in used if not f"{name}.".startswith(tuple(f"{c}." for c in covered))] == []
 
 

@@ -2,10 +2,15 @@
 
 import os
 import re
+import sys
 from importlib.util import find_spec
 
+import pytest
 from programs import require, unavailable
 from projects import ADEQUA, CHECKOUT, Project, command, hashes
+
+from adequa.errors import InputError
+from adequa.pipeline.launch import through_command_line
 
 
 def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
@@ -15,9 +20,11 @@ def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
         unavailable("the slurm extra is not installed")
     if os.geteuid():
         unavailable("the test cluster needs root")
+    if not re.fullmatch(r"[\w@+=:,./-]+", f"{sys.executable}{CHECKOUT}"):
+        unavailable("Snakemake cannot submit jobs from a path with spaces or quotes")
     local = Project.make(tmp_path / "local", formats=["html", "pdf"])
-    local.study("slump", response="Slump")
-    cluster = local.copy(tmp_path / "cluster")
+    local.study("Ana's slump", response="Slump")
+    cluster = local.copy(tmp_path / "the cluster")
     local.build()
     script = '"$@" && scontrol --oneliner show jobs'
     run = [*ADEQUA, "run", "--slurm", "--", "--slurm-no-account", "--seconds-between-status-checks", "1"]
@@ -26,3 +33,9 @@ def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
     assert re.findall(r"JobState=(\w+)", done.stdout) == ["COMPLETED"] * 2
     assert re.findall(r"MinMemoryNode=(\w+)", done.stdout) == ["1001M"] * 2
     assert hashes(cluster / "reports") == hashes(local / "reports")
+
+
+def test_a_name_that_the_jobs_shell_would_expand_is_refused(project, monkeypatch):
+    monkeypatch.setattr("adequa.pipeline.launch.find_spec", lambda _: True)
+    with pytest.raises(InputError, match=r"a\$b: a Slurm job cannot carry"):
+        through_command_line(["cubes", "a$b"], None, slurm=True, passed_on=[])

@@ -49,16 +49,18 @@ def test_another_workflow_can_import_it_as_a_module(built_once, tmp_path):
     project = Project.make(tmp_path)
     project.write(
         "Snakefile",
-        f"""
+        """
+from adequa.pipeline.layout import SNAKEFILE
+
 module adequa:
-    snakefile: {str(CHECKOUT / "workflow/Snakefile")!r}
+    snakefile: str(SNAKEFILE)
 
 use rule * from adequa as adequa_*
 
 rule thesis:
     input: "results/cubes/results.json", rules.adequa_all.input
     output: "numbers.json"
-    shell: "cp {{input[0]}} {{output}}"
+    shell: "cp {input[0]} {output}"
 """,
     )
     done = project.snakemake("thesis", "--cores", "1", snakefile="Snakefile")

@@ -14,7 +14,7 @@ rule ingest:
     log:
         "results/{study}/logs/ingest.log",
     conda:
-        "../envs/adequa.yaml"
+        conda_environment
     resources:
         mem_mb=STUDIES.memory_mb("ingest"),
         runtime=STUDIES.minutes("ingest"),
@@ -35,7 +35,7 @@ rule fit:
     log:
         "results/{study}/logs/fit.log",
     conda:
-        "../envs/adequa.yaml"
+        conda_environment
     priority: 1
     resources:
         mem_mb=STUDIES.memory_mb("fit"),
@@ -59,7 +59,7 @@ rule validate:
     log:
         "results/{study}/logs/validate.log",
     conda:
-        "../envs/adequa.yaml"
+        conda_environment
     priority: 2
     resources:
         mem_mb=STUDIES.memory_mb("validate"),
@@ -88,8 +88,9 @@ rule report:
     log:
         "results/{study}/logs/report.log",
     conda:
-        "../envs/adequa.yaml"
+        conda_environment
     priority: 3
+    threads: STUDIES.report_cores
     resources:
         mem_mb=STUDIES.memory_mb("report"),
         runtime=STUDIES.minutes("report"),
@@ -108,7 +109,7 @@ rule refuse:
         "results/.refused.log",
     localrule: True
     conda:
-        "../envs/adequa.yaml"
+        conda_environment
     params:
         command=refusal_command,
     shell:

@@ -7,25 +7,25 @@ from adequa.audit.environment import git_state
 from adequa.audit.folder import fill_folder
 from adequa.audit.record import decode_results
 from adequa.pipeline.publish import publish
-from adequa.pipeline.state import Plan
+from adequa.pipeline.state import Job
 from adequa.records import storage
 from adequa.records.exhibits import Exhibit
 from adequa.records.table import Tidy
 from adequa.report.subject import Part
 
 
-def main(plan: Plan, folder: Path) -> None:
-    file = plan.sources.file
-    tidied = storage.load(folder / "tidy.zip", dict[str, Tidy])
-    shown = storage.load(folder / "exhibits.zip", dict[str, dict[str, Exhibit]])
-    results = decode_results((folder / "results.json").read_bytes(), list(file.parts))
+def main(job: Job) -> None:
+    file = job.plan.sources.file
+    tidied = storage.load(job.folder / "tidy.zip", dict[str, Tidy])
+    shown = storage.load(job.folder / "exhibits.zip", dict[str, dict[str, Exhibit]])
+    results = decode_results((job.folder / "results.json").read_bytes(), list(file.parts))
     parts = {
         part: Part(study, tidied[part].extract, tidied[part].dataset, results[part], shown[part])
         for part, study in file.parts.items()
     }
 
     def fill(staging: Path) -> list[str]:
-        audit, warnings = fill_folder(staging, plan.sources, parts, git_state())
+        audit, warnings = fill_folder(staging, job.plan.sources, parts, git_state(), cores=job.cores)
         return warnings + add_bundle(staging, audit, file) if wants_bundle(file) else warnings
 
     publish(file, fill)

@@ -1,11 +1,9 @@
 """tidy.zip and fits.zip -> results.json and exhibits.zip."""
 
-from pathlib import Path
-
 from adequa.audit.sources import part_name
 from adequa.fitting.records import Fits
 from adequa.pipeline.faults import for_part
-from adequa.pipeline.state import Plan, write_if_changed
+from adequa.pipeline.state import Job, write_if_changed
 from adequa.records import storage
 from adequa.records.results import results_file
 from adequa.records.table import Tidy
@@ -13,15 +11,15 @@ from adequa.validation.exhibits import exhibits
 from adequa.validation.study import validate_fits
 
 
-def main(plan: Plan, folder: Path) -> None:
-    file = plan.sources.file
-    tidied = storage.load(folder / "tidy.zip", dict[str, Tidy])
-    fits = storage.load(folder / "fits.zip", dict[str, Fits])
+def main(job: Job) -> None:
+    file = job.plan.sources.file
+    tidied = storage.load(job.folder / "tidy.zip", dict[str, Tidy])
+    fits = storage.load(job.folder / "fits.zip", dict[str, Fits])
     results, shown = {}, {}
     for part, study in file.parts.items():
         dataset = tidied[part].dataset
         with for_part(part):
             results[part] = validate_fits(part_name(file.name, part), dataset, fits[part], study)
             shown[part] = exhibits(dataset, fits[part], results[part], study)
-    storage.save(shown, folder / "exhibits.zip")
-    write_if_changed(folder / "results.json", storage.to_json(results_file(file.name, results)))
+    storage.save(shown, job.folder / "exhibits.zip")
+    write_if_changed(job.folder / "results.json", storage.to_json(results_file(file.name, results)))

@@ -19,6 +19,7 @@ from adequa.audit.hashing import sha256, sha256_of_file
 from adequa.audit.record import Audit, encode_audit
 from adequa.audit.sources import renamed
 from adequa.records.table import Extract
+from adequa.report.formats.csv_tables import as_text
 from adequa.study.load import CONFIG
 from adequa.study.schema import StudyFile
 
@@ -117,20 +118,16 @@ def _as_csv(extract: Extract) -> bytes:
     labels = {name: own for name, own in columns.labels.items() if name not in columns.numbers}
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(inert, ["Source row", *labels, *columns.numbers]))
+    writer.writerow(map(as_text, ["Source row", *labels, *columns.numbers]))
     writer.writerows(
         zip(
             extract.rows.tolist(),
-            *(map(inert, own.texts()) for own in labels.values()),
+            *(map(as_text, own.texts()) for own in labels.values()),
             *(("" if math.isnan(x) else x for x in own.tolist()) for own in columns.numbers.values()),
             strict=True,
         )
     )
     return text.getvalue().encode("utf-8-sig")
-
-
-def inert(text: str) -> str:
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
 def _yaml(keys: dict[str, Any]) -> bytes:

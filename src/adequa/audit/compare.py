@@ -3,7 +3,9 @@
 import math
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -13,6 +15,9 @@ from adequa.audit.record import TOLERANCE
 
 NUMBER = re.compile(r"([-−]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 PICTURE = re.compile(r"data:(image|font)/[^\"')]*|<svg.*?</svg>", re.DOTALL)
+OBJECT_STREAM = re.compile(rb"/ObjStm[^>]{0,200}>>\s*stream\r?\n")
+OTHER_FONT = re.compile(rb"/BaseFont\s*/[A-Z]{6}\+(?!Adequa)")
+MOST_BYTES_OF_OBJECTS = 1 << 26
 TEXT_FILES = (".html", ".csv", ".tex", ".bib")
 OFFICE_FILES = (".docx", ".xlsx")
 P_VALUE = re.compile(r"p|p_\w+|beta")
@@ -68,6 +73,16 @@ def file_difference(recorded: Path, rebuilt: Path, ignored: list[str]) -> Differ
             text = text.replace(word, "")
         texts.append(text)
     return text_difference(*texts)
+
+
+def uses_system_fonts(pdf: Path) -> bool:
+    """True if a PDF needed a font that adequa does not ship, as for Chinese or a user's style sheet."""
+    content = pdf.read_bytes()
+    objects = [content]
+    if stream := OBJECT_STREAM.search(content):  # WeasyPrint writes one
+        with suppress(zlib.error):
+            objects.append(zlib.decompressobj().decompress(content[stream.end() :], MOST_BYTES_OF_OBJECTS))
+    return any(map(OTHER_FONT.search, objects))
 
 
 def has_text(name: str) -> bool:

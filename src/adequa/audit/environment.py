@@ -4,7 +4,9 @@ import platform
 import subprocess
 import sys
 import zlib
+from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,6 +19,7 @@ LIBRARIES = (
     "jinja2", "weasyprint", "fonttools", "pydyf", "python-docx", "xlsxwriter", "snakemake",
 )  # fmt: skip
 OWN_OUTPUTS = ("reports", "results", ".snakemake")
+WRITES_NO_REPORT = ("cli", "pipeline", "__main__.py", "api.py", "forecasting.py", "propose")
 CODE = "adequa code"
 
 
@@ -36,15 +39,35 @@ def library_versions() -> dict[str, str]:
 def system() -> dict[str, str]:
     """What else decides the bytes of figures and PDFs. Call it after rendering: it loads no library."""
     found = {
-        CODE: sha256_of_code([Path(adequa.__file__).parent])[:12],
+        CODE: _code_digest(),
         "platform": f"{sys.platform} {platform.machine()}",
+        "matplotlib build": _matplotlib_build(),
         "zlib": zlib.ZLIB_RUNTIME_VERSION,
     }
-    if ft2font := sys.modules.get("matplotlib.ft2font"):
-        found["freetype"] = ft2font.__freetype_version__
     if text := sys.modules.get("weasyprint.text.ffi"):
         found["pango"] = str(text.pango.pango_version())
+        found["harfbuzz"] = _harfbuzz_version(text.harfbuzz.hb_version_atleast)
     return found
+
+
+@cache
+def _code_digest() -> str:
+    """Tells apart two states of one version, as between two commits."""
+    parts = sorted(Path(adequa.__file__).parent.glob("*"), key=lambda path: path.name)
+    return sha256_of_code(path for path in parts if path.name not in WRITES_NO_REPORT)[:12]
+
+
+def _matplotlib_build() -> str:
+    """Builds of one version hold different FreeTypes, which draw different pixels."""
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    return sha256_of_code(sorted(Path(spec.origin).parent.glob("ft2font.*")))[:12]
+
+
+def _harfbuzz_version(at_least: Callable[[int, int, int], int]) -> str:
+    """WeasyPrint binds no function that tells it outright."""
+    major = max(number for number in range(100) if at_least(number, 0, 0))
+    return f"{major}.{max(number for number in range(100) if at_least(major, number, 0))}"
 
 
 def git_state() -> Git | None:

@@ -29,5 +29,10 @@ class Findings:
             elif found[name] != listed[name]:
                 self.altered.append(f"{name}: was changed; its SHA-256 is not the one in {record}")
 
+    def compare_versions(self, recorded: Mapping[str, str], here: Mapping[str, str]) -> None:
+        for name, version in recorded.items():
+            if here.get(name, version) != version:
+                self.other_versions[name] = version, here[name]
+
     def skip(self, name: str, reason: str) -> None:
         self.not_rebuilt.setdefault(reason, []).append(name)

@@ -28,20 +28,21 @@ def fill_folder(
     git: Git | None,
     only: str | None = None,
     run_templates: bool = True,
+    cores: int = 1,
 ) -> tuple[Audit, list[str]]:
     """Returns the record, and warnings for the user. With `only`, it is the folder of that one response."""
     warnings = []
     if only is None and "" not in parts:
         for name, part in parts.items():
             (folder / name).mkdir()
-            warnings += fill_folder(folder / name, sources, {name: part}, git, name, run_templates)[1]
+            warnings += fill_folder(folder / name, sources, {name: part}, git, name, run_templates, cores)[1]
     study = sources.file.study if only is None else parts[only].study
     shown = parts if only is None else {"": parts[only]}
     name = part_name(sources.file.name, only)
     results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
     audit = _record(sources, parts, git, only, results)
     style = _house_style(study, sources, run_templates)
-    warnings += render(Subject(name, study, shown, style, _provenance(audit, results)), folder)
+    warnings += render(Subject(name, study, shown, style, _provenance(audit, results)), folder, cores)
     (folder / "results.json").write_bytes(results)
     audit = replace(audit, outputs=hashes_of_folder(folder), system=system())
     (folder / "audit.json").write_bytes(record.encode_audit(audit))

@@ -1,7 +1,7 @@
 """SHA-256 of files, folders and records."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -27,13 +27,10 @@ def hashes_of_folder(folder: Path) -> dict[str, str]:
 
 def sha256_of_code(paths: Iterable[Path]) -> str:
     """Of these source files and folders, templates included, wherever they are installed."""
-    files = [file for path in paths for file in ([path] if path.is_file() else _sources_in(path))]
-    return digest_of([(file.name, sha256_of_file(file)) for file in files])
+    return digest_of([(file.name, sha256_of_file(file)) for file in _sources(paths)])
 
 
-def _sources_in(folder: Path) -> list[Path]:
-    found: list[Path] = []
-    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+def _sources(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
         if not path.name.startswith(".") and path.name not in ("__pycache__", "shipped"):
-            found += _sources_in(path) if path.is_dir() else [path]
-    return found
+            yield from _sources(sorted(path.iterdir(), key=lambda own: own.name)) if path.is_dir() else [path]

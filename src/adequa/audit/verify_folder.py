@@ -1,24 +1,20 @@
-"""Checks a report folder: its hashes, its record, its numbers, and then its files, by making them again."""
+"""Checks a report folder: its hashes, its record, its numbers, and then its files."""
 
-import dataclasses
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from adequa.audit import compare, record
-from adequa.audit.bundle import BUNDLE
 from adequa.audit.environment import CODE, library_versions, system
 from adequa.audit.findings import Findings
-from adequa.audit.folder import fill_folder
-from adequa.audit.hashing import hashes_of_folder, sha256
+from adequa.audit.hashing import sha256
+from adequa.audit.rebuild import check_by_rebuilding
 from adequa.audit.recompute import recompute
 from adequa.audit.record import Audit
-from adequa.audit.sources import Sources, file_keys, part_name
+from adequa.audit.sources import file_keys, part_name
 from adequa.audit.unpacking import NOT_A_FILE
 from adequa.errors import InputError
 from adequa.records.results import results_file
@@ -26,8 +22,6 @@ from adequa.records.storage import to_json
 from adequa.report.subject import Part
 from adequa.study.load import study_from_keys
 from adequa.study.schema import StudyFile
-
-PAGES = ("report.html", "report.pdf")
 
 
 def verify_folder(folder: Path, found: Mapping[str, str], findings: Findings) -> Audit | None:
@@ -40,8 +34,8 @@ def verify_folder(folder: Path, found: Mapping[str, str], findings: Findings) ->
         findings.study = part_name(audit.study, audit.part)
         findings.fingerprint, findings.files = audit.fingerprint, len(found)
         findings.compare_hashes(audit.outputs | {"audit.json": found["audit.json"]}, found, "audit.json")
-        _note_versions(audit.versions, library_versions(), findings)
-        _note_versions({CODE: audit.system[CODE]}, system(), findings)
+        findings.compare_versions(audit.versions, library_versions())
+        findings.compare_versions({CODE: audit.system[CODE]}, system())
         file = study_from_keys(audit.study, audit.declared, audit.defaults)
         _check_record(audit, file, findings)
         parts = recompute(audit, file)
@@ -53,14 +47,8 @@ def verify_folder(folder: Path, found: Mapping[str, str], findings: Findings) ->
     for name, own in _results_files(audit, parts).items():
         _check_results(folder, name, found, own, audit, file, findings)
     if not findings.altered:
-        _check_files(folder, found, audit, file, parts, findings)
+        check_by_rebuilding(folder, found, audit, file, parts, findings)
     return audit
-
-
-def _note_versions(recorded: Mapping[str, str], here: Mapping[str, str], findings: Findings) -> None:
-    for name, version in recorded.items():
-        if here.get(name, version) != version:
-            findings.other_versions[name] = version, here[name]
 
 
 def _check_record(audit: Audit, file: StudyFile, findings: Findings) -> None:
@@ -127,79 +115,6 @@ def _check_results(
 def _is_prose(gap: compare.Difference) -> bool:
     texts = (gap.recorded, gap.recomputed)
     return all(isinstance(text, str) and " " in text for text in texts) and not gap.place.endswith("equation")
-
-
-def _check_files(
-    folder: Path,
-    found: Mapping[str, str],
-    audit: Audit,
-    file: StudyFile,
-    parts: dict[str, Part],
-    findings: Findings,
-) -> None:
-    """Fresh hashes can hide an edit from the record, but not from a rebuild."""
-    made = [name for name in audit.outputs if not name.endswith(("results.json", BUNDLE))]
-    if CODE in findings.other_versions:
-        findings.not_rebuilt["another adequa made them"] = made
-        return
-    if not findings.exact:  # print the recorded digits, which were found to hold
-        own = [""] if audit.part is not None else list(parts)
-        recorded = record.decode_results((folder / "results.json").read_bytes(), own)
-        parts = {
-            name: dataclasses.replace(part, results=recorded[key])
-            for key, (name, part) in zip(own, parts.items(), strict=True)
-        }
-    with TemporaryDirectory() as scratch:
-        sources = Sources(file, audit.inputs, audit.texts, audit.date, audit.versions)
-        fill_folder(Path(scratch), sources, parts, audit.git, audit.part, run_templates=False)
-        _note_versions(audit.system, system(), findings)
-        rebuilt = hashes_of_folder(Path(scratch))
-        for name in made:
-            _check_file(name, folder, Path(scratch), found[name] == rebuilt.get(name), audit, file, findings)
-    lacking = [name for name in rebuilt if name not in found]
-    findings.altered += [
-        f"{name}: is missing, and was taken out of audit.json"
-        for name in lacking
-        if "pango" in audit.system or not name.endswith("report.pdf")
-    ]
-
-
-def _check_file(
-    name: str, folder: Path, rebuilt: Path, same: bool, audit: Audit, file: StudyFile, findings: Findings
-) -> None:
-    if same:
-        return
-    part, _, base = name.rpartition("/")
-    study = file.parts.get(part or audit.part or "", file.study)
-    strict = findings.exact and not findings.other_versions
-    if study.template and base in PAGES:
-        findings.skip(name, "the study's own template is code, and is not run")
-    elif base == "report.pdf" and "pango" not in system() and "pdf" in study.wanted_formats:
-        findings.skip(name, "Pango is not installed here")
-    elif not (rebuilt / name).is_file():
-        findings.altered.append(f"{name}: is not a file that this study makes")
-    elif base == "audit.json":
-        if _lasting(folder / name) != _lasting(rebuilt / name):
-            findings.altered.append(f"{name}: does not agree with the study's own audit.json")
-    else:
-        versions = [
-            version for pair in findings.other_versions.values() for version in pair if "." in version
-        ]
-        gap = (
-            compare.file_difference(folder / name, rebuilt / name, versions)
-            if compare.has_text(name)
-            else None
-        )
-        if gap or strict:
-            findings.altered.append(f"{name}: {gap or 'is not the file that the data gives'}")
-        elif not compare.has_text(name):
-            findings.skip(name, "their bytes depend on the versions and the machine")
-
-
-def _lasting(path: Path) -> Any:
-    """A record less what depends on the machine."""
-    with suppress(ValueError):
-        return replace(record.read_audit(path), outputs={}, system={}, versions={})
 
 
 def _plain(value: object) -> Any:

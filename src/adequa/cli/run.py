@@ -84,7 +84,7 @@ def _announce(name: str, published: Published, directory: Path, rebuilt: bool) -
     for headline in read_headlines(name):
         print(f"{headline.study}: {headline.summary}")
     folder = directory / layout.report_folder(name)
-    shown = [file for file in layout.MAIN_FILES if file in published.files] or ["results.json"]
+    shown = [file for file in layout.MAIN_FILES if file in published.files]
     print(f"  {folder / shown[0]}{''.join(f', {file}' for file in shown[1:])}", end="")
     print("" if rebuilt else " (up to date)")
     if rebuilt and published.kept:

@@ -39,8 +39,7 @@ def _reproduced(findings: Findings) -> list[str]:
     if not findings.not_rebuilt:
         lines.append("The report, its tables and its figures were made again, and agree.")
     for reason, names in findings.not_rebuilt.items():
-        if names:
-            lines.append(f"Checked by hash only, as {reason}: {listing(names, most=4)}.")
+        lines.append(f"Checked by hash only, as {reason}: {listing(names, most=4)}.")
     loosely = findings.other_versions or not findings.exact
     status = "Reproduced within tolerance" if loosely else "Reproduced"
     title = f"{status}: {findings.study}, fingerprint {findings.fingerprint}"

@@ -1,6 +1,6 @@
 """The frame around every stage script: its plan, its lock, its stamp and its faults.
 
-A rule calls it as: python -m adequa.pipeline.job results/NAME/stamps/STAGE
+A rule calls it as: python -m adequa.pipeline.job results/NAME/stamps/STAGE CORES
 """
 
 import sys
@@ -19,17 +19,17 @@ from adequa.pipeline.publish import study_lock
 from adequa.pipeline.state import Fault
 
 
-def run_stage(stage: str, name: str) -> None:
+def run_stage(stage: str, name: str, cores: int) -> None:
     settle_environment()
     with study_lock(name):
-        fault = _attempt(name, stage)
+        fault = _attempt(name, stage, cores)
         if fault:
             with suppress(OSError):  # the disk may be full
                 state.write(name, fault)
     sys.exit(fault.message if fault else 0)
 
 
-def _attempt(name: str, stage: str) -> Fault | None:
+def _attempt(name: str, stage: str, cores: int) -> Fault | None:
     folder, plan = layout.work_folder(name), state.read_plan(name)
     if plan is None:
         return state.read_fault(name) or Fault(f"{name}: there is no such study in {layout.STUDIES}.")
@@ -39,7 +39,7 @@ def _attempt(name: str, stage: str) -> Fault | None:
             scratch.unlink()
         if not all(state.is_done(name, done, plan) for done in layout.STAGES[: layout.STAGES.index(stage)]):
             raise InputError("its files changed during the run. Run again.")
-        _script(stage).main(plan, folder)
+        _script(stage).main(state.Job(plan, folder, cores))
         state.write_if_changed(layout.stamp(name, stage), plan.signatures[stage].encode())
         if stage == "report":
             write_index()
@@ -75,4 +75,4 @@ def _indented(message: str) -> str:
 
 if __name__ == "__main__":
     stamp = Path(sys.argv[1])
-    run_stage(stamp.name, stamp.parents[1].name)
+    run_stage(stamp.name, stamp.parents[1].name, int(sys.argv[2]))

@@ -2,11 +2,13 @@
 
 import logging
 import os
+import re
 import shutil
 import signal
 import sys
 from contextlib import redirect_stderr, suppress
 from importlib.util import find_spec
+from pathlib import Path
 
 from snakemake.api import SnakemakeApi
 from snakemake.logging import logger
@@ -91,8 +93,8 @@ def through_command_line(names: list[str], cores: int | None, slurm: bool, passe
     """Runs Snakemake as its own command would, with its own output. True if it succeeded."""
     from snakemake.cli import main
 
-    if slurm and not find_spec("snakemake_executor_plugin_slurm"):
-        raise InputError("--slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm")
+    if slurm:
+        _check_for_slurm(names)
     profiles = layout.SHIPPED / "profiles"
     arguments = [*_targets(names), "--snakefile", str(layout.SNAKEFILE)]
     arguments += ["--workflow-profile", str(profiles / "default")]
@@ -103,6 +105,25 @@ def through_command_line(names: list[str], cores: int | None, slurm: bool, passe
     except SystemExit as stop:
         return not stop.code
     return True
+
+
+def _check_for_slurm(names: list[str]) -> None:
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("--slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm")
+    # Snakemake puts these into a shell command, the first unquoted and the rest in double quotes.
+    faults = [
+        f"{path}: a Slurm job cannot start from this path. Install adequa where no folder's name has a "
+        "space or a quote."
+        for path in (sys.executable, str(layout.SNAKEFILE))
+        if not re.fullmatch(r"[\w@+=:,./-]+", path)
+    ]
+    faults += [
+        f'{name}: a Slurm job cannot carry a name with $, ` or " in it. Rename it.'
+        for name in (str(Path.cwd()), *names)
+        if set(name) & set('$`"')
+    ]
+    if faults:
+        raise InputError(*faults)
 
 
 def _targets(names: list[str]) -> list[str]:

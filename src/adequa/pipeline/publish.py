@@ -32,8 +32,7 @@ def publish(file: StudyFile, fill: Callable[[Path], list[str]]) -> None:
         warnings = fill(staging)
         files = hashes_of_folder(staging)
         # Snakemake's own report can show only a declared output, and reports/NAME must not be one.
-        preview = "report.html" if "report.html" in files else "results.json"
-        shutil.copyfile(staging / preview, layout.work_folder(name) / "preview.html")
+        shutil.copyfile(staging / "report.html", layout.work_folder(name) / "preview.html")
         kept = _swap_in(name, staging, files)
     finally:
         shutil.rmtree(staging, ignore_errors=True)

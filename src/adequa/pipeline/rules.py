@@ -9,6 +9,7 @@ from typing import Any
 
 from adequa.pipeline import layout
 from adequa.pipeline.prepare import prepared_project, stored_plans
+from adequa.pipeline.state import is_current
 
 REFUSED = "results/.refused"
 # What a stage needs: a base, and more for each MB of tables. A workbook unfolds to several times its size.
@@ -29,6 +30,8 @@ class Studies:
             self.plans = held.enter_context(prepared_project(wait=not dry_run))
         else:  # a job on a cluster node
             self.plans = stored_plans()
+        # A second core shortens one report, but with more to build it is better spent on another study.
+        self.report_cores = 2 if sum(not is_current(name) for name in self.plans) == 1 else 1
 
     def targets(self, _: Any) -> list[str]:
         reports = [layout.stamp(name, "report").as_posix() for name in self.plans]
@@ -58,9 +61,9 @@ class Studies:
 # Snakemake imports pandas to record a rule's `params`, unless they derive from its outputs as these do.
 
 
-def stage_command(wildcards: Any, output: Any) -> list[str]:
+def stage_command(wildcards: Any, output: Any, threads: int) -> list[str]:
     """Runs the stage that writes the job's stamp. With -P, no file in the project can pose as a library."""
-    return [sys.executable, "-P", "-m", "adequa.pipeline.job", output.stamp]
+    return [sys.executable, "-P", "-m", "adequa.pipeline.job", output.stamp, str(threads)]
 
 
 def refusal_command(wildcards: Any, output: Any) -> list[str]:

@@ -26,6 +26,14 @@ class Plan(Struct, frozen=True):
     signatures: dict[str, str]  # by stage
 
 
+class Job(Struct, frozen=True):
+    """What a stage script is given."""
+
+    plan: Plan
+    folder: Path  # results/NAME
+    cores: int
+
+
 class Published(Struct, frozen=True):
     """What the report stage delivered."""
 
