@@ -1,6 +1,9 @@
 """The stages after reading, in memory: what the Python call, `predict` and `verify` run."""
 
 from dataclasses import dataclass
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
 
 from adequa.fitting.candidates import fit_candidates
 from adequa.fitting.records import Fits
@@ -21,6 +24,14 @@ class Outcome:
 
 
 def analyse(name: str, extract: Extract, study: Study) -> Outcome:
-    dataset = tidy(extract, study)
-    fits = fit_candidates(dataset, study)
-    return Outcome(study, extract, dataset, fits, validate_fits(name, dataset, fits, study))
+    # One thread gives the pipeline's numbers to the last digit. On blocks this small, more only wait for
+    # each other: many times longer, on a busy machine.
+    with _thread_pools().limit(limits=1):
+        dataset = tidy(extract, study)
+        fits = fit_candidates(dataset, study)
+        return Outcome(study, extract, dataset, fits, validate_fits(name, dataset, fits, study))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

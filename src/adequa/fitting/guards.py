@@ -8,6 +8,7 @@ from adequa.stats.arrays import Floats
 from adequa.stats.least_squares import EXACT_FIT
 from adequa.study.rules import MOST_TERMS
 
+LARGEST = 1e150  # its square must be a float
 MOST_CELLS = 500_000_000  # observations × coefficients: 4 GB
 
 
@@ -29,9 +30,8 @@ def require_enough_rows(p: int, n: int) -> None:
 
 
 def require_defined(what: str, values: Floats, observations: Observations, cure: str = "") -> None:
-    undefined = np.flatnonzero(~(np.abs(values) < 1e150))
-    if len(undefined):
-        rows = observations.listing(undefined)
+    if not -LARGEST < values.min() <= values.max() < LARGEST:
+        rows = observations.listing(np.flatnonzero(~(np.abs(values) < LARGEST)))
         raise NotEstimable(
             "undefined", f"{what} is undefined in {rows}. {cure or 'Change it, or exclude the row.'}"
         )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from adequa.errors import listing
 from adequa.fitting.families import LINEAR_FAMILIES
 from adequa.fitting.forms import LinearForm, Variable
-from adequa.fitting.guards import require_defined, require_enough_rows, settled
+from adequa.fitting.guards import LARGEST, require_defined, require_enough_rows, settled
 from adequa.fitting.records import Dropped, Fit, NotEstimable
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats
@@ -71,7 +71,7 @@ def pruned(
 def _solved(spec: ModelSpec, form: LinearForm, design: Design, y: Floats, augmented: Floats) -> Fit:
     solution, triangle = solve(design, y, augmented), augmented[:-1, :-1]
     to_natural, natural_triangle = design.to_natural(), triangle @ design.to_coded()
-    if not all(np.all(np.abs(each) < 1e150) for each in (solution.natural, to_natural, natural_triangle)):
+    if not all(np.all(np.abs(each) < LARGEST) for each in (solution.natural, to_natural, natural_triangle)):
         raise NotEstimable(
             "overflow", "Its terms are too large or too small for a computer. Change their units."
         )

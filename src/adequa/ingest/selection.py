@@ -93,7 +93,7 @@ def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
 
 
 def _refuse_unreadable_cells(extract: Extract, kept: Mask) -> None:
-    needed = np.isin([fault.row for fault in extract.faults], extract.rows[kept])
+    needed = kept[np.searchsorted(extract.rows, [fault.row for fault in extract.faults])]
     faults = sorted(
         (fault for fault, used in zip(extract.faults, needed, strict=True) if used), key=lambda f: f.row
     )

@@ -1,6 +1,6 @@
 """A design matrix whose columns are products of coded variables. Every linear family is one of these."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -78,7 +78,7 @@ def containment(monomials: Sequence[Monomial]) -> Mask:
 
 
 def product_text(monomial: Monomial, names: Sequence[str], times: str) -> str:
-    powers = Counter(monomial).items()
+    powers = ((v, monomial.count(v)) for v in dict.fromkeys(monomial))
     return times.join(names[v] if power == 1 else f"{names[v]}^{power}" for v, power in powers)
 
 

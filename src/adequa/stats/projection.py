@@ -12,10 +12,16 @@ NO_FREEDOM = 1e-9  # 1 − leverage below this is rounding
 
 
 def added_columns(basis: Floats, residuals: Floats, added: Floats) -> tuple[int, float, float]:
-    """For further columns (one a line): how far they raise the rank, the SS they explain, and the SS left."""
+    """For further columns (one a line): how far they raise the rank, the SS they explain, and the SS left.
+
+    `added` is overwritten, as it may be as large as the table.
+    """
     lengths = np.sqrt(np.einsum("ij,ij->i", added, added))
-    new = added - (added @ basis) @ basis.T
+    new = added
     new /= np.where(lengths > 0, lengths, 1)[:, None]
+    shadows = new @ basis
+    for rows in row_blocks(*basis.shape):
+        new[:, rows] -= shadows @ basis[rows].T
     sizes, directions = np.linalg.eigh(new @ new.T)
     real = sizes > SMALLEST_SINGULAR_VALUE**2
     to_orthonormal = directions[:, real] / np.sqrt(sizes[real])
@@ -45,13 +51,16 @@ def without_folds(basis: Floats, y: Floats, residuals: Floats, folds: Sequence[I
     """The fit to all rows but each fold, with coefficients on Q; None if one of them has no full rank."""
     n, p = basis.shape
     information, pull, held_out = (
-        np.empty((len(folds), p, p)),
-        np.empty((len(folds), p)),
-        np.empty(len(folds)),
+        np.zeros((len(folds), p, p)),
+        np.zeros((len(folds), p)),
+        np.zeros(len(folds)),
     )
     for index, rows in enumerate(folds):
-        own, errors = basis[rows], residuals[rows]
-        information[index], pull[index], held_out[index] = own.T @ own, errors @ own, errors @ errors
+        for block in row_blocks(len(rows), p):
+            own, errors = basis[rows[block]], residuals[rows[block]]
+            information[index] += own.T @ own
+            pull[index] += errors @ own
+            held_out[index] += errors @ errors
     try:
         lower = np.linalg.cholesky(np.eye(p) - information)
     except np.linalg.LinAlgError:

@@ -4,7 +4,7 @@ import numpy as np
 
 from adequa.fitting.forms import CurveForm
 from adequa.records.table import Observations
-from adequa.stats.arrays import Floats, Ints, row_ranks
+from adequa.stats.arrays import Floats, Ints, row_blocks, row_ranks
 from adequa.stats.curve_fit import fit_curve
 from adequa.stats.projection import without_folds
 from adequa.stats.pruning import Factorised, prune
@@ -53,7 +53,8 @@ def held_out_predictions(unpruned: Case, folds: list[Ints], pruning: bool) -> Fl
             )[0]
             on_basis = kept.coefficients() @ unpruned.fit.triangle.T
         for rows, coefficients in zip(stack, on_basis, strict=True):
-            predictions[rows] = basis[rows] @ coefficients
+            for block in row_blocks(len(rows), len(coefficients)):
+                predictions[rows[block]] = basis[rows[block]] @ coefficients
     return predictions
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREY, PALE, BAND = "#14507d", "#d55e00", "#666666", "#e4e4e4", "#b4cde1"
 MOST_VECTOR_POINTS = 500
 MOST_POINTS = 5000
-MM_PER_INCH, MM_PER_CHARACTER, MM_PER_LINE = 25.4, 1.55, 3.9
+MM_PER_INCH, MM_PER_CHARACTER, MM_PER_LINE = 25.4, 1.55, 4.9
 
 SETTINGS: dict[str, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],
@@ -24,7 +24,7 @@ SETTINGS: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
     "axes.formatter.limits": (-3, 6),
-    "axes.formatter.useoffset": False,
+    "axes.formatter.offset_threshold": 5,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
     "xtick.major.width": 0.6,
@@ -49,7 +49,7 @@ def name_axes(axes: "Axes", x: str, y: str, room_mm: tuple[float, float]) -> Non
     from matplotlib.ticker import MaxNLocator
 
     axes.set_xlabel(wrapped(x, room_mm[0]))
-    axes.set_ylabel(wrapped(y, room_mm[1]))
+    axes.set_ylabel(wrapped(y, room_mm[1], most_lines=4))
     for axis, room in zip((axes.xaxis, axes.yaxis), room_mm, strict=True):
         if isinstance(locator := axis.get_major_locator(), MaxNLocator):
             locator.set_params(nbins=max(5, min(7, int(room / 10))), steps=[1, 2, 5, 10], min_n_ticks=3)
@@ -68,7 +68,7 @@ def make_room(
     width, height = canvas.get_size_inches() * MM_PER_INCH
     x_lines = max(len(axes.get_xlabel().splitlines()) for axes in canvas.axes)
     y_lines = [len(axes.get_ylabel().splitlines()) for axes in canvas.axes]
-    left, below = ticks + 2 + MM_PER_LINE * max(y_lines), 7 + MM_PER_LINE * x_lines
+    left, below = ticks + 1 + MM_PER_LINE * max(y_lines), 6.5 + MM_PER_LINE * x_lines
     bottom = below + 5 * len(canvas.legends)
     gap_across, gap_down = left + 3 if all(y_lines) else 7, below + 4
     panel_width = (width - left - right - gap_across * (across - 1)) / across

@@ -16,9 +16,10 @@ def curvature(case: Case) -> Test:
     nothing_new = "Each predictor's square is in the model already, or has too few levels to be fitted."
     if not names:
         return Test(reason=nothing_new)
-    squares = np.array([_standardised(case.observations.columns.numbers[name]) for name in names])
-    squares **= 2
-    alignment = np.abs(squares @ case.fit.residuals) / np.maximum(squares.std(1), 1e-6)
+    squares, alignment = np.empty((len(names), case.n)), np.empty(len(names))
+    for index, name in enumerate(names):
+        square = np.square(_standardised(case.observations.columns.numbers[name]), out=squares[index])
+        alignment[index] = (square @ case.fit.residuals) ** 2 / max(square @ square / case.n - 1, 1e-9)
     return _added_terms(
         case,
         squares,
@@ -66,4 +67,5 @@ def _added_terms(
 
 def _standardised(values: Floats) -> Floats:
     deviations = values - values.mean()
-    return deviations / deviations.std()
+    deviations /= np.sqrt(deviations @ deviations / len(values))
+    return deviations
