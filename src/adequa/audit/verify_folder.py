@@ -64,6 +64,7 @@ def _check_record(audit: Audit, file: StudyFile, findings: Findings) -> None:
         "it lacks the hash or the text of an input": all(
             path in (audit.inputs if key == "data" else audit.texts) for path, key in file_keys(file).items()
         ),
+        "it lacks the version of adequa or Python": {"adequa", "python"} <= set(audit.versions),
         "its format or tolerance is not adequa's": (
             (audit.format, audit.tolerance) == (record.FORMAT, record.TOLERANCE)
         ),

@@ -4,7 +4,7 @@ import sys
 from contextlib import chdir
 from pathlib import Path
 
-from adequa.cli.main import BAD_INPUT, INTERRUPTED
+from adequa.cli.main import BAD_INPUT
 from adequa.errors import InputError, listing, suggestion
 from adequa.pipeline import layout
 from adequa.pipeline.index import read_headlines, write_index
@@ -12,6 +12,7 @@ from adequa.pipeline.prepare import edited_files, prepared_project
 from adequa.pipeline.state import Fault, Published, is_current, read_fault, read_published
 
 OUR_FAULT = 3
+NO_MESSAGE = "a stage stopped without a message. Check that there is free memory and disk space."
 
 
 def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, passed_on: list[str]) -> int:
@@ -21,20 +22,35 @@ def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, pas
         names = _chosen(studies, directory)
         with prepared_project() as plans:
             runnable = [name for name in names if name in plans]
+            before = {name: _built_at(name) for name in runnable}
             stale = [name for name in runnable if not is_current(name)]
-            succeeded = True
+            succeeded, log = True, str(directory / layout.SNAKEMAKE_LOG)
             if stale or (runnable and passed_on):
                 from adequa.pipeline import launch  # importing Snakemake takes longer than all the rest
 
                 if slurm or passed_on:
                     succeeded = launch.through_command_line(runnable, cores, slurm, passed_on)
+                    log = "Snakemake's messages above"
                 elif not launch.quietly(stale, cores):
-                    print("Interrupted. `adequa run` carries on from here.", file=sys.stderr)
-                    return INTERRUPTED
+                    raise KeyboardInterrupt
+                print()
                 write_index()
-            # With arguments such as --dry-run, Snakemake may succeed without building anything.
-            status = _summarise(names, stale, directory, unbuilt_is_fine=bool(passed_on) and succeeded)
-    return status or (0 if succeeded else BAD_INPUT)
+            faults = {}
+            for name in names:
+                if is_current(name) and (published := read_published(name)):
+                    _announce(name, published, directory, rebuilt=_built_at(name) != before[name])
+                elif (fault := read_fault(name)) or not (passed_on and succeeded):
+                    faults[name] = fault or Fault(f"{name}: {NO_MESSAGE} See {log}.")
+                else:  # as after --dry-run
+                    print(f"{name}: not built")
+    if len(faults) < len(names):
+        print(f"All studies: {directory / layout.INDEX}", flush=True)
+    return _complain(faults, directory) if faults else 0 if succeeded else BAD_INPUT
+
+
+def _built_at(name: str) -> int | None:
+    stamp = layout.stamp(name, "report")
+    return stamp.stat().st_mtime_ns if stamp.exists() else None
 
 
 def _chosen(asked: list[str], directory: Path) -> list[str]:
@@ -51,33 +67,13 @@ def _chosen(asked: list[str], directory: Path) -> list[str]:
     return list(dict.fromkeys(names)) or known
 
 
-def _summarise(names: list[str], rebuilt: list[str], directory: Path, unbuilt_is_fine: bool) -> int:
-    faults: dict[str, Fault] = {}
-    print(end="\n" if rebuilt else "")
-    for name in names:
-        if is_current(name) and (published := read_published(name)):
-            _announce(name, published, directory, name in rebuilt)
-        elif fault := read_fault(name):
-            faults[name] = fault
-        elif unbuilt_is_fine:
-            print(f"{name}: not built")
-        else:
-            faults[name] = Fault(
-                f"{name}: a stage stopped without a message. Check that there is free memory and disk "
-                f"space, and run again. See {directory / layout.SNAKEMAKE_LOG} for more."
-            )
-    if len(faults) < len(names):
-        print(f"All studies: {directory / layout.INDEX}")
-    sys.stdout.flush()
+def _complain(faults: dict[str, Fault], directory: Path) -> int:
     for message in dict.fromkeys(fault.message for fault in faults.values()):
-        print(f"\n{message}", file=sys.stderr)
-    if faults:
-        print(f"\nNot built: {listing(list(faults))}.", file=sys.stderr)
-    if kept := [
-        str(directory / folder) for name in faults if (folder := layout.report_folder(name)).is_dir()
-    ]:
-        print(f"Out of date, and left as before: {listing(kept)}.", file=sys.stderr)
-    return max((OUR_FAULT if fault.internal else BAD_INPUT for fault in faults.values()), default=0)
+        print(f"{message}\n", file=sys.stderr)
+    print(f"Not built: {listing(list(faults))}.", file=sys.stderr)
+    if old := [folder for name in faults if (folder := directory / layout.report_folder(name)).is_dir()]:
+        print(f"Out of date, and left as before: {listing(old)}.", file=sys.stderr)
+    return OUR_FAULT if any(fault.internal for fault in faults.values()) else BAD_INPUT
 
 
 def _announce(name: str, published: Published, directory: Path, rebuilt: bool) -> None:

@@ -29,6 +29,10 @@ def plan_all() -> dict[str, Plan | Fault]:
             plans[name] = _plan(paths[0], hashes)
         except InputError as error:
             plans[name] = Fault(str(error).encode(errors="replace").decode())
+        except Exception as error:  # not even a fault of ours may stop the other studies
+            plans[name] = Fault(
+                f"{paths[0].as_posix()!r}: adequa failed to read it ({error!r}).", internal=True
+            )
     return plans
 
 
@@ -61,6 +65,8 @@ def _plan(path: Path, hashes: dict[Path, str]) -> Plan:
     for typed, key in named.items():
         place = _located(typed)
         try:
+            if place.exists() and not place.is_file():
+                raise ValueError("it is a folder or a device")
             if place not in hashes:
                 hashes[place] = sha256_of_file(place)
             if key == "data":

@@ -25,7 +25,7 @@ def study_lock(name: str) -> FileLock:
 
 def publish(file: StudyFile, fill: Callable[[Path], list[str]]) -> None:
     """Has `fill` make the report in an empty folder, which then becomes reports/NAME."""
-    name, staging = file.name, _yard(file.name) / "next"
+    name, staging = file.name, _yard(file.name) / ".next"
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir(parents=True)
     try:
@@ -42,7 +42,7 @@ def publish(file: StudyFile, fill: Callable[[Path], list[str]]) -> None:
 
 def _swap_in(name: str, staging: Path, files: dict[str, str]) -> str | None:
     """Returns the folder that the user's own changes were moved to, if there were any."""
-    target, previous = layout.report_folder(name), _yard(name) / "previous"
+    target, previous = layout.report_folder(name), _yard(name) / ".previous"
     _settle(name, files)
     if target.exists():
         target.rename(previous)
@@ -54,14 +54,14 @@ def _swap_in(name: str, staging: Path, files: dict[str, str]) -> str | None:
 
 
 def restore_interrupted_swap(name: str) -> None:
-    if (_yard(name) / "previous").exists():
+    if (_yard(name) / ".previous").exists():
         with study_lock(name):
             _settle(name, {})
 
 
 def _settle(name: str, new_files: dict[str, str]) -> str | None:
     """Finishes a swap: the previous report goes back if nothing took its place, and otherwise goes."""
-    target, previous, trash = layout.report_folder(name), _yard(name) / "previous", _yard(name) / "trash"
+    target, previous, trash = layout.report_folder(name), _yard(name) / ".previous", _yard(name) / ".trash"
     if not previous.exists():
         return None
     if not target.exists():
