@@ -29,6 +29,8 @@ PANGO_COMMANDS = {
     "apk": "sudo apk add pango",
     "brew": "brew install pango",
 }
+EPOCH = "SOURCE_DATE_EPOCH"
+NO_SMOOTHING = "* { image-rendering: crisp-edges !important }"  # PDF/A forbids it
 UNDATED = datetime(1980, 1, 1)
 
 
@@ -74,13 +76,16 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
                 return URLFetcherResponse(url, picture(label), {"Content-Type": "image/png"})
             return super().fetch(url, headers)
 
-    os.environ.setdefault("SOURCE_DATE_EPOCH", "315532800")  # else a font's subset carries the time
+    epoch = os.environ.get(EPOCH)
+    os.environ[EPOCH] = "315532800"  # 1980: else the subset of a font carries the time
     errors, logger = _Errors(), logging.getLogger("weasyprint")
     logger.addHandler(errors)
     try:
         fonts = FontConfiguration()
         faces = CSS(
-            string=_font_faces(), font_config=fonts, url_fetcher=URLFetcher(allowed_protocols=["file"])
+            string=_font_faces() + NO_SMOOTHING,
+            font_config=fonts,
+            url_fetcher=URLFetcher(allowed_protocols=["file"]),
         )
         embedded_only = Embedded(allowed_protocols=["data"])
         attached = [
@@ -100,6 +105,8 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
         )
     finally:
         logger.removeHandler(errors)
+        del os.environ[EPOCH]
+        os.environ.update({} if epoch is None else {EPOCH: epoch})
     if errors.messages:
         raise InputError(
             f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use "

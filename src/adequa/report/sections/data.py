@@ -37,9 +37,8 @@ def data(view: View) -> Iterator[Block]:
 
 def _account(view: View) -> Text:
     extract, dataset, study = view.part.extract, view.part.dataset, view.part.study
-    sheet = f", sheet {extract.sheet}," if extract.sheet else ""
     text = (
-        f"{sheet} holds {counted(dataset.rows_read, 'row')} of data. The models are fitted to "
+        f" holds {counted(dataset.rows_read, 'row')} of data. The models are fitted to "
         f"{counted(dataset.fitted.n, 'observation')}"
     )
     text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "

@@ -14,6 +14,7 @@ from adequa.report.document import (
     Column,
     Facts,
     Formula,
+    Paragraph,
     Strong,
     Table,
     Text,
@@ -95,7 +96,7 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
             error = typical_error(chosen)[0]
             figures = [
                 verdict_word(chosen.verdict),
-                share(chosen.r2, 3),
+                share(chosen.control.r2 if chosen.r2_cv is None and chosen.control else chosen.r2_cv, 3),
                 short(chosen.alpha, 3),
                 view.amount(error),
             ]
@@ -114,9 +115,29 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
         "Each response is analysed on its own. Only the verdict “forecast” means that a model is fit for "
         "forecasts; “decision” marks the best available one, which is not.",
     )
-    titles = ["Response", "n", "Recommended model", "Verdict", "R²", "α", "Typical error", "Details"]
-    columns = [Column(title, numeric=title in ("n", "R²", "α", "Typical error")) for title in titles]
-    yield Table("overview", "The recommended model for each response", columns, rows)
+    titles = [
+        "Response",
+        "n",
+        "Recommended model",
+        "Verdict",
+        "Predictive R²",
+        "α",
+        "Typical error",
+        "Details",
+    ]
+    columns = [
+        Column(title, numeric=title in ("n", "Predictive R²", "α", "Typical error")) for title in titles
+    ]
+    note = "Predictive R² and the typical error come from cross-validation, or else from the control mixes."
+    yield Table("overview", "The recommended model for each response", columns, rows, note)
+    for view in views.values():
+        shown = view.model(view.results.recommended) if view.results.recommended else None
+        if shown and shown.model.terms and not shown.symbols:
+            symbols = "Its range and symbols are" if symbols_in_words(shown) else "Its range is"
+            yield Paragraph(
+                (Strong(f"{view.response}. "), f"{symbols} in ", shown.ref("form"), "."), "lead-in"
+            )
+            yield Formula(equation(shown))
 
 
 def typical_error(model: Model) -> tuple[float | None, str]:

@@ -1,0 +1,62 @@
+import io
+
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from projects import ADEQUA, Project, command
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.make(tmp_path / "lab project")
+
+
+def predict(project, text, *arguments):
+    project.write("new.csv", text)
+    return command(
+        *ADEQUA, "predict", *arguments, "new.csv", "--directory", project.folder, cwd=project.folder
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Note,Water,Cement\n=1+1,180.5,350\nwet,400,350\n",
+        "New mixes;;\n\nNote;Water;Cement\n=1+1;180,5;350\nwet;400;350\n",
+    ],
+)
+def test_predictions_match_statsmodels(project, text):
+    done = predict(project, text, "cubes")
+    found = pd.read_csv(io.StringIO(done.stdout))
+    fit = smf.ols("Strength ~ Water + Cement", pd.read_csv(project / "data/cubes.csv")).fit()
+    reference = fit.get_prediction(pd.DataFrame({"Water": [180.5, 400], "Cement": 350})).summary_frame()
+    assert list(found) == ["Note", "Water", "Cement", "predicted", "low", "high", "extrapolated"]
+    expected = reference[["mean", "obs_ci_lower", "obs_ci_upper"]].to_numpy()
+    assert found[["predicted", "low", "high"]].to_numpy() == pytest.approx(expected)
+    assert (found.extrapolated.tolist(), found.Note[0], done.stderr) == ([False, True], "'=1+1", "")
+
+
+def test_one_of_several_responses_and_a_model_that_is_not_fit_for_forecasts(project):
+    project.study(responses={"strength": {}, "slump": {"response": "Slump"}})
+    assert "cubes/slump" in predict(project, "Water,Cement\n180,350\n", "cubes").stderr
+    done = predict(project, "Water,Cement\n180,350\n", "--model", "plane", "cubes/slump")
+    assert pd.read_csv(io.StringIO(done.stdout)).predicted[0] == pytest.approx(90, abs=3)
+    assert "not fit for forecasts" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "study", "words"),
+    [
+        ("Water\n180\n", "cubes", "Cement"),
+        ("Water,Cement\n18O,350\n", "cubes", "18O"),
+        ("a\n1\n", "cube", "'cubes'"),
+    ],
+)
+def test_bad_input(project, text, study, words):
+    done = predict(project, text, study)
+    assert (done.returncode, done.stdout, words in done.stderr, "Traceback" in done.stderr) == (
+        2,
+        "",
+        True,
+        False,
+    )

@@ -1,0 +1,26 @@
+import pytest
+
+from adequa.formatting import beside_limit, number, p_value, percent, share, short
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (number(-1234.567), "−1235"),
+        (number(123456.7), "123,457"),
+        (number(9.9996), "10.00"),
+        (number(0.000012345, 3), "1.23×10⁻⁵"),
+        (number(None), "–"),
+        (short(0.050), "0.05"),
+        (short(100), "100"),
+        (share(0.999996), "0.999996"),
+        (percent(0.99999), "> 99.9%"),
+        (p_value(0.0), "< 0.001"),
+        (p_value(0.04996), "0.04996"),
+        (p_value(0.05004), "0.05004"),
+        (p_value(0.0004, level=0.0001), "0.0004"),
+        (beside_limit(0.89996, 0.9), "0.89996"),
+    ],
+)
+def test_rounding_never_hides_which_side_of_a_limit_a_value_is_on(written, expected):
+    assert written == expected
