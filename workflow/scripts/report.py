@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from adequa.audit.bundle import add_bundle, wants_bundle
 from adequa.audit.environment import git_state
 from adequa.audit.folder import fill_folder
 from adequa.audit.record import decode_results
@@ -26,6 +25,10 @@ def main(job: Job) -> None:
 
     def fill(staging: Path) -> list[str]:
         audit, warnings = fill_folder(staging, job.plan.sources, parts, git_state(), cores=job.cores)
-        return warnings + add_bundle(staging, audit, file) if wants_bundle(file) else warnings
+        if any("bundle" in study.wanted_formats for study in (file.study, *file.parts.values())):
+            from adequa.audit.bundle import add_bundle
+
+            warnings += add_bundle(staging, audit, file)
+        return warnings
 
     publish(file, fill)

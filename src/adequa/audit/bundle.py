@@ -53,10 +53,6 @@ To build the report again, into `reports/`:
 """
 
 
-def wants_bundle(file: StudyFile) -> bool:
-    return any("bundle" in study.wanted_formats for study in (file.study, *file.parts.values()))
-
-
 def add_bundle(folder: Path, audit: Audit, file: StudyFile) -> list[str]:
     """Zips a finished report folder, and adds the zip to the folder's record. Returns warnings."""
     members: dict[str, bytes | Path] = {
