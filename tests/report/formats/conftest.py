@@ -51,7 +51,7 @@ def blocks():
         "small", "Checklist", columns, [["N1", "0.9842", "−1.5"], ["007", "< 0.001", "12,345.60"]]
     )
     rows = [[f"M{n}", f"{n / 7:.4f}", f"{n}.23×10⁻⁵"] for n in range(1, 90)]
-    wide_titles = [d.Column("Mix", numeric=False), *(d.Column(f"Sieve {n} passing (%)") for n in range(22))]
+    wide_titles = [d.Column("Mix", numeric=False), *(d.Column(f"S{n}") for n in range(22))]
     long_titles = [d.Column(name, numeric=n > 1) for n, name in enumerate([LONG_NAME, LONG_WORD] * 3)]
     names = ["cement", "slag", "ash", "water", "plasticiser", "coarse", "fine", "age"]
     many = Row(
@@ -64,24 +64,55 @@ def blocks():
         d.Contents(),
         d.Heading(1, "Worked calculation", "worked"),
         d.Paragraph(
-            ("See ", d.Ref("long"), ", ", d.Ref("residuals"), " and ", d.Ref("deep"), ": ", d.Strong("strong"),
-             " ", d.Emphasis("slanted"), " ", d.Code("0123456789abcdef" * 8), " ", maths(r"\frac{a}{b} + x_i^2")),
+            (
+                "See ",
+                d.Ref("long"),
+                ", ",
+                d.Ref("residuals"),
+                " and ",
+                d.Ref("deep"),
+                ": ",
+                d.Strong("strong"),
+                " ",
+                d.Emphasis("slanted"),
+                " ",
+                d.Code("0123456789abcdef" * 8),
+                " ",
+                maths(r"\frac{a}{b} + x_i^2"),
+            ),
         ),
+        *(d.Paragraph(("word " * count, d.Ref("wide"), " ends a line.")) for count in range(16, 22)),
         d.Paragraph("The sums of squares:", "lead-in"),
         d.Formula(maths(r"SS_{res} = \sum_{i=1}^{n} (y_i - \hat{y}_i)^2 = \sum (y - \bar{y})^2 = 5.30")),
-        d.Formula(maths(r"R^2_{adj} = 1 - (1 - R^2) \frac{n - 1}{n - p} ≥ \sqrt{\frac{96}{7^2}}, F(3, 26) > 2")),
+        d.Formula(
+            maths(r"R^2_{adj} = 1 - (1 - R^2) \frac{n - 1}{n - p} ≥ \sqrt{\frac{96}{7^2}}, F(3, 26) > 2")
+        ),
         d.Heading(2, "Long equations", "equations"),
         d.Formula(long_model(names)),
         d.Formula(long_model([LONG_NAME, LONG_WORD])),
-        d.Formula(Row((word("SER"), Atom("relation", "="), Root(Fraction(many, Scripts(Brackets(many), sup=word("2"))))))),
+        d.Formula(
+            Row(
+                (
+                    word("SER"),
+                    Atom("relation", "="),
+                    Root(Fraction(many, Scripts(Brackets(many), sup=word("2")))),
+                )
+            )
+        ),
         d.Heading(3, "Deep heading", "deep"),
         d.Bullets(["[an item in brackets]", ("another, with ", d.Strong("weight"))]),
         d.Paragraph("Small print.", "note"),
         d.Paragraph("The model was significant, F(3, 26) = 41.2, p < 0.001.", "quote"),
         d.Table("long", "Residuals", columns, rows, "A note on the residuals.", frozenset({3})),
         figure("residuals", (170, 60)),
-        d.Table("wide", "Grading", wide_titles, [[f"G{r}", *(f"{r}{n:02}.123" for n in range(22))] for r in (1, 2)]),
+        d.Table(
+            "wide",
+            "Grading",
+            wide_titles,
+            [["G " * 40, *(f"{r}{n:02}.123" for n in range(22))] for r in (1, 2)],
+        ),
         d.Table("headers", LONG_NAME, long_titles, [[LONG_NAME, LONG_WORD, "1.5", "2.5", "3.5", "4.5"]]),
+        d.Facts([]),
         d.Heading(1, "Text: " + " ".join(AWKWARD[::2]), "text", new_page=True),
         d.Table(
             "awkward",
@@ -92,8 +123,10 @@ def blocks():
         *(d.Formula(maths("x = #0 + 1", word("word " + text))) for text in AWKWARD),
         d.Banner("limited", AWKWARD[0], AWKWARD[2]),
         d.Banner("bad", "Inadequate", "No font of TeX's has 水."),
-        d.References([d.Reference("book", "A book & its title.", "@misc{book, title={A book}, year={2000}}")]),
-    ]  # fmt: skip
+        d.References(
+            [d.Reference("book", "A book & its title.", "@misc{book, title={A book}, year={2000}}")]
+        ),
+    ]
 
 
 @pytest.fixture(scope="session")

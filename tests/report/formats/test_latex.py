@@ -28,7 +28,8 @@ THESIS = r"""
 \listoftables
 \chapter{Results}
 We found \CubesTwoEightDFTest, $R^2 = \SlumpRSquared$ and \SlumpModel{} in
-Tables~\ref{cubes-28d:long} and~\ref{slump:awkward} of Appendix~\ref{slump:appendix} \cite{book}.
+Tables~\ref{cubes-28d:long} and~\ref{slump:awkward}
+of Section~\ref{slump:deep}, Appendix~\ref{slump:appendix} \cite{book}.
 \bibliographystyle{plain}\bibliography{parts/cubes/references}
 \appendix
 \input{parts/cubes/appendix}
@@ -92,9 +93,26 @@ def test_two_appendices_fit_a_narrow_thesis(engine, document, plain_document, dr
     typeset(engine, tmp_path, "thesis", passes=1)
     subprocess.run([require("bibtex"), "thesis"], cwd=tmp_path, check=True, capture_output=True)
     assert faults(typeset(engine, tmp_path, "thesis")) == []
-    expected = "We found F(3, 26) = 41.2, R² = 0.9842 and a_b & 5% in Tables A.2 and B.5 of Appendix B [1]."
+    expected = "We found F(3, 26) = 41.2, R² = 0.9842 and a_b & 5% "
+    expected += "in Tables A.2 and B.5 of Section B.1.1.1, Appendix B [1]."
     found = squeezed(pdf_text(tmp_path / "thesis.pdf", "-layout"))
     assert squeezed(expected).replace("_", "") in found.replace("_", "")  # the default font draws _ as a rule
+
+
+def test_a_long_table_keeps_its_heading_head_and_note_wherever_the_page_ends(document, drawn, pdf_text):
+    rows = [[f"R{row}", "a finding of some length " * 6] for row in range(14)]
+    columns = [Column("Check", numeric=False), Column("Finding", numeric=False)]
+    blocks = []
+    for lines in range(14, 42):
+        table = Table(f"t{lines}", "Caption", columns, rows, "Note " + "that is long " * 30)
+        filler = [Heading(1, "Start", f"s{lines}", new_page=True), *[Paragraph("Line")] * lines]
+        blocks += [*filler, Heading(2, "Diagnostics", f"d{lines}"), table]
+    folder = written(replace(document, blocks=blocks), drawn())
+    assert faults(typeset("pdflatex", folder)) == []
+    for page in pdf_text(folder / "main.pdf", "-layout").split("\f"):
+        assert ("Finding" in page) == bool(re.search(r"\bR\d", page))
+        assert ("Diagnostics" in page) == ("R0" in page)
+        assert ("Note that" in page) == ("R13" in page)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -93,12 +93,13 @@ def test_stored_field_values_are_those_that_libreoffice_works_out(pdfs, pdf_text
     stored, updated = pdf_text(pdfs[0], "-layout"), pdf_text(pdfs[1], "-layout")
     assert updated.split() == stored.split()
     assert "See Table B.2, Figure B.2 and Section B.1.1.1" in " ".join(stored.split())
+    assert " ".join(stored.split()).count("Table B.3 ends a line.") == 6
 
 
 def test_references_show_the_text_of_their_bookmarks(path):
     body = body_of(path)
     references = [(code[1], text.text) for code, text in field_results(body) if "MERGEFORMAT" in code]
-    assert len(references) == 2
+    assert len(references) == 8
     for name, shown in references:
         inside = (
             f"//w:bookmarkStart[@w:name='{name}']/following-sibling::w:r[following-sibling::w:bookmarkEnd]"
@@ -128,7 +129,7 @@ def test_nothing_passes_the_margin_and_no_number_is_cut(pdfs, pdf_text, document
     boxes = re.findall(r'xMax="([\d.]+)"[^>]*>([^<]*)</word>', pdf_text(pdfs[0], "-bbox"))
     assert max(float(right) for right, _ in boxes) <= 190.5 / 25.4 * 72
     wide = next(block for block in document.blocks if isinstance(block, Table) and block.label == "wide")
-    assert {cell for row in wide.rows for cell in row} <= {text for _, text in boxes}
+    assert {cell for row in wide.rows for cell in row[1:]} <= {text for _, text in boxes}
     text = pdf_text(pdfs[0])
     assert all(f"0.00{7001 + term}" in text for term in range(44))
     assert "¿" not in text  # LibreOffice's mark for a formula that it cannot read

@@ -1,4 +1,4 @@
-"""The workbook against LibreOffice Calc, which recalculates copies that openpyxl has stripped of all values."""
+"""The workbook against LibreOffice Calc, which recalculates copies that hold no stored values."""
 
 import time
 import zipfile
@@ -13,6 +13,7 @@ from openxml_audit import OpenXmlValidator
 
 from adequa.analysis import analyse
 from adequa.ingest.extract import extract_frame
+from adequa.report.document import Column, Table
 from adequa.report.formats import workbook
 from adequa.report.formats.workbook import rows
 from adequa.report.formats.workbook.formulas import translate
@@ -203,6 +204,14 @@ def test_users_text_stays_text(path, awkward):
     ]
     assert {cell.data_type for cell in cells} == {"s", "n"}
     assert {*awkward, *LEVELS, "=A0"} <= {cell.value for cell in cells}
+
+
+def test_rows_are_high_enough_for_their_wrapped_text(document, tmp_path):
+    table = Table("notes", "Notes", [Column("Finding", numeric=False)], [["short"], ["a long finding " * 12]])
+    path = write({"": line([1, 2, 3, 4], [1, 3, 2, 5])}, replace(document, blocks=[table]), tmp_path)
+    heights = openpyxl.load_workbook(path)["Table B.1"].row_dimensions
+    assert heights[5].height is None
+    assert heights[6].height >= 45
 
 
 def test_tables_hold_numbers_as_numbers(path):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Table, Text, spans
+from adequa.report.formats.breaks import unbreakable
 from adequa.report.formats.measure import (
     BOLD,
     LONGEST_WORD,
@@ -11,10 +12,10 @@ from adequa.report.formats.measure import (
     plain,
     printable,
     text_width,
-    unbreakable,
 )
 
 GUTTER = 1.0  # between two columns
+INDENT = 0.8  # of text that follows a column of numbers, which would else crowd it
 LINES_IN_A_CELL = 4  # a column is kept wide enough for about so many
 LONGEST_LINE = 40.0
 
@@ -42,9 +43,9 @@ class Panel:
 
     @property
     def shares(self) -> list[float]:
-        """Each column's part of the room that is left once all have their least."""
-        wishes = [width.wanted - width.least + GUTTER / 2 for width in self.widths]
-        return [wish / sum(wishes) for wish in wishes]
+        """Each column's part of the room between least and wanted. Room beyond that is shared evenly."""
+        wishes = self.wanted - self.least
+        return [(width.wanted - width.least) / wishes if wishes > 0 else 0 for width in self.widths]
 
 
 def panels(table: Table, document: Document, widest: float) -> list[Panel]:
@@ -88,7 +89,12 @@ def column_width(table: Table, index: int, document: Document) -> Width:
         whole = column.numeric and line <= LONGEST_WORD * 1.5  # a longer cell is a remark, not a number
         least = max(least, weight * (line if whole else max(word, min(line, LONGEST_LINE) / LINES_IN_A_CELL)))
         wanted = max(wanted, weight * min(line, LONGEST_LINE))
-    return Width(least, max(least, wanted))
+    indent = INDENT if is_indented(table, index) else 0
+    return Width(least + indent, max(least, wanted) + indent)
+
+
+def is_indented(table: Table, index: int) -> bool:
+    return index > 0 and table.columns[index - 1].numeric and not table.columns[index].numeric
 
 
 def extent(text: Text, document: Document) -> tuple[float, float]:

@@ -12,7 +12,7 @@ SCRIPT = 0.75
 TYPEWRITER = 0.6
 LETTER_WIDTHS = {
     **dict.fromkeys("ijl.,:;'!|·", 0.29),
-    **dict.fromkeys(" \u00a0frstI()[]-²³", 0.39),
+    **dict.fromkeys(" \u00a0frstI()[]-⁰¹²³⁴⁵⁶⁷⁸⁹", 0.39),
     **dict.fromkeys("0123456789acegz/*", 0.5),
     **dict.fromkeys("mw+−=<>≤≥≈±×#&@жмфшщыюω", 0.82),
     **dict.fromkeys("MW%—…ЖМФШЩЫЮ", 1.05),
@@ -66,7 +66,6 @@ def _grouped(node: Maths) -> str:
 
 
 GAP = Atom("sign", "\u2009")
-JOINT = Atom("sign", "")  # between the pieces of a long name
 
 
 def items_of(node: Maths) -> list[Maths]:
@@ -128,47 +127,3 @@ def cut(word: str, widest: float) -> list[str]:
             pieces.append("")
         pieces[-1] += letter
     return pieces
-
-
-def unbreakable(node: Maths, widest: float) -> list[Maths]:
-    """The formula as a row of pieces. What is wider than `widest` is spelt in a form that can break."""
-    return [
-        piece
-        for item in items_of(node)
-        for piece in (_opened(item, widest) if maths_width(item) > widest else [item])
-    ]
-
-
-def _opened(node: Maths, widest: float) -> list[Maths]:
-    match node:
-        case Atom("word", text):
-            words = re.findall(r"\S+\s*|\s+", text)
-            pieces = [Atom("word", piece) for word in words for piece in cut(word, widest)]
-            return [item for piece in pieces for item in (JOINT, piece)][1:]
-        case Brackets(body):
-            return [Atom("sign", "("), *unbreakable(body, widest), Atom("sign", ")")]
-        case Fraction(above, below):
-            return unbreakable(Row((Brackets(above), Atom("operator", "/"), Brackets(below))), widest)
-        case Root(body):
-            return _opened(Scripts(Brackets(body), sup=Atom("number", "1/2")), widest)
-        case Scripts(_, None, sup) if sup and maths_width(sup) > widest / 2:
-            return unbreakable(Row((node.base, Atom("operator", "^"), Brackets(sup))), widest)
-        case Scripts(base, sub, None) if sub and maths_width(sub) > widest / 2:
-            return unbreakable(Row((base, Atom("sign", "["), sub, Atom("sign", "]"))), widest)
-        case Scripts(base, sub, sup):
-            *first, last = unbreakable(base, widest)
-            return [*first, Scripts(last, sub, sup)]
-        case Accent(kind, body):  # the accent goes on the first word of a long name
-            first_piece, *rest = unbreakable(body, widest)
-            return [Accent(kind, first_piece), *rest]
-    return [node]
-
-
-def reluctance(piece: Maths) -> int:
-    """How bad a line break before this piece is: from 0, before a relation, to 3, inside a term."""
-    match piece:
-        case Atom("relation"):
-            return 0
-        case Atom("operator", text):
-            return 1 if text in "+−±" else 2
-    return 3

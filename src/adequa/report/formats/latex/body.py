@@ -26,6 +26,19 @@ from adequa.report.formats.measure import BOLD
 HEADINGS = {1: "adequasection", 2: "adequasubsection", 3: "adequasubsubsection"}
 
 
+def body(document: Document) -> str:
+    parts: list[str] = []
+    leading = 0  # the headings and lead-ins just before this block
+    for block in document.blocks:
+        source = typeset(block, document)
+        if source.startswith(r"\begin{adequalongtable}"):  # it would part from them to start a new page
+            parts.insert(len(parts) - leading, r"\adequaroom")
+        parts.append(source)
+        leads = isinstance(block, Heading) or (isinstance(block, Paragraph) and block.role == "lead-in")
+        leading = leading + 1 if leads else 0
+    return "\n\n".join(parts)
+
+
 def typeset(block: Block, document: Document) -> str:
     match block:
         case Heading(level, text, name, new_page):

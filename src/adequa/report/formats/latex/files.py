@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from adequa.report.document import Document, Figure, References
-from adequa.report.formats.latex.body import typeset
+from adequa.report.formats.latex.body import body
 from adequa.report.formats.latex.escape import escaped, spelt
 from adequa.report.formats.latex.inline import inline, label
 from adequa.report.formats.titles import byline, full_title, running_head
@@ -46,7 +46,7 @@ def _values(document: Document) -> dict[str, str]:
         for key, text in document.headlines.items()
     ]
     return {
-        "body": "\n\n".join(typeset(block, document) for block in document.blocks),
+        "body": body(document),
         "macros": "\n".join(macros),
         "title": escaped(document.title),
         "label": label("appendix", document),

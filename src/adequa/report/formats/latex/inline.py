@@ -3,12 +3,13 @@
 import re
 
 from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Text, spans
+from adequa.report.formats.breaks import JOINT, SUM, is_between, pieces_of
 from adequa.report.formats.latex.escape import MATHS, code, escaped, spelt, whole
-from adequa.report.formats.measure import GAP, JOINT, LONGEST_WORD, items_of, reluctance, unbreakable
+from adequa.report.formats.measure import GAP, LONGEST_WORD, items_of
 from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
 WIDEST_PIECE = 26.0  # ems: fits an indented line of 130 mm at 12 pt
-BREAKS = (r"\adequabreak{0}", r"\adequabreak{50}", r"\adequabreak{1000}", r"\adequacut ")
+BREAKS = (r"\adequabreak{0}", r"\adequabreak{50}", r"\adequabreak{1000}", r"\adequacut ", "")  # by reluctance
 
 
 def label(name: str, document: Document) -> str:
@@ -44,16 +45,13 @@ def displayed(formula: Maths) -> str:
 
 def _breakable(formula: Maths, widest: float, line_end: str = "") -> str:
     """TeX breaks the lines, since only it knows the thesis's font and margins."""
-    pieces = unbreakable(formula, widest)
-    first_relation = next((index for index, piece in enumerate(pieces) if reluctance(piece) == 0), None)
-    parts = []
-    for index, piece in enumerate(pieces):
-        level, before = reluctance(piece), pieces[index - 1] if index else None
-        if before and reluctance(before) == 3 and (level < 3 or before in (GAP, JOINT)):
-            cost = 2 if index == first_relation else level  # the left side is not left alone on a line
-            parts.append((line_end if cost < 2 else "") + BREAKS[cost])
-        parts.append(_node(piece) + (r"\nobreak " if level < 3 and not line_end else ""))
-    return "".join(parts)
+    return "".join(
+        (line_end if reluctance <= SUM else "")
+        + BREAKS[reluctance]
+        + _node(node)
+        + (r"\nobreak " if is_between(node) and not line_end else "")
+        for node, reluctance in pieces_of(formula, widest)
+    )
 
 
 def _node(node: Maths) -> str:

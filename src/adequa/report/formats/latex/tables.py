@@ -1,7 +1,7 @@
 """Tables. Python estimates what each column needs, and TeX fits that to the thesis's font and margins."""
 
 from adequa.report.document import Document, Table, Text
-from adequa.report.formats.columns import GUTTER, Panel, is_short, panels
+from adequa.report.formats.columns import GUTTER, Panel, is_indented, is_short, panels
 from adequa.report.formats.latex.inline import inline, label
 
 PAGE = 57.0  # ems of 8 pt type across the report's own text width
@@ -56,30 +56,37 @@ def _long(panel: Panel, document: Document, first: bool, last: bool) -> str:
         *(title if first else continued, head, r"\endfirsthead"),
         *(continued, head, r"\endhead"),
         *(r"\bottomrule", r"\endfoot"),
-        *(r"\bottomrule", note, r"\endlastfoot"),
+        *("" if note else r"\bottomrule", r"\endlastfoot"),
         *body,
+        note,
         arguments=_columns(panel),
     )
     return environment("adequalongtable", "" if first else r"\adequasametable", grid, arguments=_size(panel))
 
 
 def _size(panel: Panel) -> str:
-    return f"{{{panel.least * SAFETY:.1f}}}{{{panel.wanted * SAFETY:.1f}}}"
+    return f"{{{panel.least * SAFETY:.2f}}}{{{panel.wanted * SAFETY:.2f}}}{{{len(panel.widths)}}}"
+
+
+def _alignment(table: Table, index: int) -> str:
+    if is_indented(table, index):
+        return r"\adequaindented"
+    return r"\adequaright" if table.columns[index].numeric else r"\adequaleft"
 
 
 def _columns(panel: Panel) -> str:
     each = [
-        rf"  >{{\adequa{'right' if column.numeric else 'left'}}}"
+        rf"  >{{{_alignment(panel.table, index)}}}"
         rf"p{{\adequawidth{{{(width.least + GUTTER) * SAFETY - GUTTER:.2f}}}{{{share:.3f}}}}}"
-        for column, width, share in zip(panel.table.columns, panel.widths, panel.shares, strict=True)
+        for index, (width, share) in enumerate(zip(panel.widths, panel.shares, strict=True))
     ]
     return "{@{}\n" + "\n".join(each) + "@{}}"
 
 
 def _head(table: Table, document: Document) -> str:
     titles = [
-        rf"\adequahead{{\adequa{'right' if column.numeric else 'left'}}}{{{inline(column.title, document)}}}"
-        for column in table.columns
+        rf"\adequahead{{{_alignment(table, index)}}}{{{inline(column.title, document)}}}"
+        for index, column in enumerate(table.columns)
     ]
     return "\\toprule\n" + " & ".join(titles) + " \\\\\n\\midrule"
 

@@ -24,10 +24,10 @@ from adequa.report.formats.word import tables
 from adequa.report.formats.word.equations import displayed
 from adequa.report.formats.word.inline import bookmark_name, bookmarked, caption, runs
 from adequa.report.formats.word.markup import (
-    FIELD_END,
     KEEP_WITH_NEXT,
     TAB,
     TWIPS_PER_MM,
+    field_end,
     field_start,
     paragraph,
     run,
@@ -93,7 +93,7 @@ class Body:
         return tables.grid("PlainGrid", [WIDTH - right, right], [cells]) + tables.AFTER_TABLE
 
     def _contents(self) -> str:
-        """Only the program that lays out the pages knows their numbers, and it adds them when it updates the field."""
+        """Only Word knows the page numbers. It adds them when it updates the field."""
         headings = [block for block in self.document.blocks if isinstance(block, Heading) and block.level < 3]
         entries = []
         for index, heading in enumerate(headings):
@@ -101,6 +101,6 @@ class Body:
             number = run(self.document.numbers[heading.label][1])
             link = tag("w:hyperlink", number, TAB, run(heading.text), anchor=target)
             start = field_start(r'TOC \o "1-2" \h \z') if index == 0 else ""
-            end = FIELD_END if index == len(headings) - 1 else ""
+            end = field_end() if index == len(headings) - 1 else ""
             entries.append(paragraph(f"TOC{heading.level}", start, link, end))
         return paragraph("TOCHeading", run("Contents")) + "".join(entries)

@@ -1,40 +1,42 @@
 """Formulas as Word's own equations (OMML)."""
 
-from adequa.report.formats.measure import JOINT, items_of, maths_width, reluctance, unbreakable
+from adequa.report.formats.breaks import JOINT, NEVER, RELATION, Piece, is_between, pieces_of
+from adequa.report.formats.measure import items_of, maths_width
 from adequa.report.formats.word.markup import KEEP_WITH_NEXT, literal, paragraph, tag
 from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
 # In ems. Word would wrap a long equation by itself, but LibreOffice cuts it off at the margin.
-LINE = 36.0
+LINE = 38.0
 MATHS_FONT = tag("w:rPr", tag("w:rFonts", ascii="Cambria Math", hAnsi="Cambria Math"))
 NOTHING = Atom("word", "\u200b")
 
 
 def displayed(formula: Maths) -> str:
     """One paragraph for each line of the formula."""
-    lines = _lines(unbreakable(formula, LINE - 6), 0)
+    lines = _lines(pieces_of(formula, LINE - 6), 0)
     flush_left = tag("m:oMathParaPr", tag("m:jc", val="left"))
     return "".join(
         paragraph(
             "EquationContinued" if number else "Equation",
-            tag("m:oMathPara", flush_left, equation(Row(tuple(line)))),
+            tag("m:oMathPara", flush_left, equation(Row(tuple(piece.node for piece in line)))),
             layout=KEEP_WITH_NEXT if number < len(lines) - 1 and number in (0, len(lines) - 2) else "",
         )
         for number, line in enumerate(lines)
     )
 
 
-def _lines(pieces: list[Maths], level: int) -> list[list[Maths]]:
+def _lines(pieces: list[Piece], level: int) -> list[list[Piece]]:
     """Fills lines with the runs between breaks of this level. A run too long for one breaks at the next."""
-    runs: list[list[Maths]] = []
+    runs: list[list[Piece]] = []
     for piece in pieces:
-        if not runs or (reluctance(piece) <= level and reluctance(runs[-1][-1]) == 3):
+        if not runs or piece.reluctance <= level:
             runs.append([])
         runs[-1].append(piece)
-    lines: list[list[Maths]] = [[]]
+    lines: list[list[Piece]] = [[]]
     for run in runs:
-        if _width(run) > LINE and level < 3:
-            lines += _lines(lines.pop() + run, level + 1)
+        if _width(run) > LINE and level < NEVER:
+            started = lines.pop() if level == RELATION or not lines[-1] else []  # a long term starts a line
+            lines += _lines(started + run, level + 1)
         elif lines[-1] and _width(lines[-1] + run) > LINE:
             lines.append(run)
         else:
@@ -42,8 +44,8 @@ def _lines(pieces: list[Maths], level: int) -> list[list[Maths]]:
     return lines
 
 
-def _width(pieces: list[Maths]) -> float:
-    return sum(map(maths_width, pieces))
+def _width(pieces: list[Piece]) -> float:
+    return sum(maths_width(piece.node) for piece in pieces)
 
 
 def equation(formula: Maths) -> str:
@@ -53,9 +55,9 @@ def equation(formula: Maths) -> str:
 def _row(formula: Maths) -> str:
     items = [item for item in items_of(formula) if item != JOINT] or [NOTHING]
     # LibreOffice prints an error mark where an operator lacks an operand.
-    if reluctance(items[0]) < 3:
+    if is_between(items[0]):
         items.insert(0, NOTHING)
-    if reluctance(items[-1]) < 3:
+    if is_between(items[-1]):
         items.append(NOTHING)
     parts: list[str] = []
     for item in reversed(items):  # a sum takes what follows it as its operand
@@ -111,7 +113,7 @@ def _atom(atom: Atom) -> str:
         or (atom.kind == "number" and atom.text.replace(".", "").isdigit())
         or (atom.kind in ("operator", "relation") and atom.text in "+−×·±=<>≤≥≈")
     )
-    text = f" {atom.text} " if reluctance(atom) < 3 and not is_maths else atom.text
+    text = f" {atom.text} " if is_between(atom) and not is_maths else atom.text
     text = "⋅" if text == "·" and is_maths else text
     text = text.replace('"', "”")  # in LibreOffice a straight quote would end the text
     properties = "" if is_maths else tag("m:rPr", tag("m:nor"))

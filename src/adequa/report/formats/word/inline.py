@@ -3,7 +3,8 @@
 from zlib import crc32
 
 from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Text, spans
-from adequa.report.formats.measure import LONGEST_WORD, items_of, unbreakable
+from adequa.report.formats.breaks import unbreakable
+from adequa.report.formats.measure import LONGEST_WORD, items_of
 from adequa.report.formats.word.equations import equation
 from adequa.report.formats.word.markup import field, run, tag
 from adequa.report.maths import Atom, Brackets, Maths, Scripts
@@ -27,7 +28,8 @@ def _span(span: Span, document: Document, weight: str, size: str) -> str:
             target, look = bookmark_name(label, document), weight + size
             if kind == "Section":
                 return run("Section\u00a0", look) + field(rf"REF {target} \r \h", number, look)
-            return field(rf"REF {target} \h \* MERGEFORMAT", f"{kind}\u00a0{number}", look)
+            # An ordinary space: at the end of a line, LibreOffice drops what follows a fixed one in a field.
+            return field(rf"REF {target} \h \* MERGEFORMAT", f"{kind} {number}", look)
     return "".join(_maths(piece, weight, size) for piece in unbreakable(span, LONGEST_WORD))
 
 
@@ -69,5 +71,5 @@ def caption(label: str, text: Text, document: Document) -> str:
     kind, number = document.numbers[label]
     letter, dot, count = number.rpartition(".")
     counter = field(rf"SEQ {kind} \* ARABIC", count, STRONG)
-    name = bookmarked(label, document, run(f"{kind}\u00a0{letter}{dot}", STRONG) + counter)
+    name = bookmarked(label, document, run(f"{kind} {letter}{dot}", STRONG) + counter)
     return name + run(". ", STRONG) + runs(text, document)

@@ -7,6 +7,7 @@ from adequa.report.formats.measure import printable
 TWIPS_PER_MM = 1440 / 25.4
 TWIPS_PER_POINT = 20
 KEEP_WITH_NEXT = "<w:keepNext/>"
+TAB = "<w:r><w:tab/></w:r>"
 
 
 def literal(text: str) -> str:
@@ -37,10 +38,10 @@ def field_start(instruction: str, look: str = "") -> str:
     return "".join(tag("w:r", tag("w:rPr", look) if look else "", step) for step in steps)
 
 
-FIELD_END = tag("w:r", tag("w:fldChar", fldCharType="end"))
-TAB = tag("w:r", tag("w:tab"))
+def field_end(look: str = "") -> str:
+    return tag("w:r", tag("w:rPr", look) if look else "", tag("w:fldChar", fldCharType="end"))
 
 
 def field(instruction: str, shown: str, look: str = "") -> str:
     """A live field, with the value that it shows until it is next updated."""
-    return field_start(instruction, look) + run(shown, look) + FIELD_END
+    return field_start(instruction, look) + run(shown, look) + field_end(look)

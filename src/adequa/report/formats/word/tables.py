@@ -1,13 +1,14 @@
 """Word tables: the numbered ones, and the plain grids that set things side by side."""
 
 from adequa.report.document import Document, Facts, Table, Text
-from adequa.report.formats.columns import GUTTER, Panel, extent, is_short, panels
+from adequa.report.formats.columns import GUTTER, INDENT, Panel, extent, is_indented, is_short, panels
 from adequa.report.formats.measure import BOLD
 from adequa.report.formats.word.inline import caption, runs
 from adequa.report.formats.word.markup import KEEP_WITH_NEXT, TWIPS_PER_POINT, paragraph, run, tag
 
 POINT_SIZES = (9.0, 8.5, 8.0, 7.5)  # the first is the style's own
-TIMES = 0.95  # its width against the face that the estimates are for
+CELL_MARGIN = 0.4 * GUTTER  # leaves a little over, because Word cuts a number that does not fit
+ROOM_FOR_TEXT = 10.0  # ems beyond the least width, for which the type may shrink to 8 points
 AFTER_TABLE = paragraph("AfterTable")  # also keeps two tables from joining
 
 
@@ -27,18 +28,25 @@ def fitting_panels(table: Table, document: Document, width: int) -> list[Panel]:
 
 
 def _em(points: float) -> float:
-    return points * TWIPS_PER_POINT * TIMES
+    return points * TWIPS_PER_POINT
 
 
 def _panel(panel: Panel, document: Document, room: int) -> str:
     table = panel.table
-    points = next((size for size in POINT_SIZES if panel.least * _em(size) <= room), POINT_SIZES[-1])
+    roomy = panel.least + min(panel.wanted - panel.least, ROOM_FOR_TEXT)
+    fitting = [size for size in POINT_SIZES if (roomy if size > 8 else panel.least) * _em(size) <= room]
+    points = max(fitting, default=POINT_SIZES[-1])
     size = "" if points == POINT_SIZES[0] else tag("w:sz", val=round(2 * points))
     em = min(_em(points), room / panel.least)
-    spare = (room if panel.wanted * em > room / 2 else room * 0.6) - panel.least * em
+    total = room if panel.wanted * em > room / 2 else room * 0.6
+    spare = min(total, panel.wanted * em) - panel.least * em
+    surplus = (total - panel.least * em - spare) / len(panel.widths)
     widths = [
-        int((width.least + GUTTER) * em + share * spare)
+        int((width.least + GUTTER) * em + share * spare + surplus)
         for width, share in zip(panel.widths, panel.shares, strict=True)
+    ]
+    indents = [
+        tag("w:ind", left=int(INDENT * em)) * is_indented(table, index) for index in range(len(widths))
     ]
 
     def cells(texts: list[Text], *, bold: bool, keep: bool) -> list[str]:
@@ -46,9 +54,9 @@ def _panel(panel: Panel, document: Document, room: int) -> str:
             paragraph(
                 "TableNumber" if column.numeric else "TableText",
                 runs(text, document, bold=bold, size=size),
-                layout=KEEP_WITH_NEXT if keep else "",
+                layout=KEEP_WITH_NEXT * keep + indent,
             )
-            for column, text in zip(table.columns, texts, strict=True)
+            for column, text, indent in zip(table.columns, texts, indents, strict=True)
         ]
 
     # A short table stays whole; a long one leaves no row alone at either end, and keeps its note.
@@ -62,7 +70,7 @@ def _panel(panel: Panel, document: Document, room: int) -> str:
         )
         for number, row in enumerate(table.rows)
     ]
-    return grid("ReportTable", widths, [head, *body], header=True, margin=int(GUTTER / 2 * em))
+    return grid("ReportTable", widths, [head, *body], header=True, margin=int(CELL_MARGIN * em))
 
 
 def facts(block: Facts, document: Document, width: int) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from xlsxwriter.utility import xl_col_to_name
 
 from adequa.records.table import Columns, Observations
-from adequa.report.formats.workbook.sheets import TITLE_ROWS, Book, Sheet, digits_wide
+from adequa.report.formats.measure import BOLD
+from adequa.report.formats.workbook.sheets import TITLE_ROWS, Book, Sheet, digits_wide, number_format
 from adequa.report.subject import Part
 
 MOST_ROWS = 10_000
@@ -94,12 +95,13 @@ def _values(columns: Columns, units: dict[str, str]) -> list[tuple[str, Sequence
 
 def width_of(values: Sequence[float | str]) -> float:
     texts = {value for value in values if isinstance(value, str)}
-    return min(max(map(digits_wide, texts)) + 3, 60) if texts else NUMBER_WIDTH
+    return min(BOLD * max(map(digits_wide, texts)) + 3, 60) if texts else NUMBER_WIDTH
 
 
 def _fill(sheet: Sheet, columns: list[tuple[str, Sequence[float | str]]], remark: str) -> None:
     right = [not isinstance(values[0], str) for _, values in columns]
     sheet.lay_out([title for title, _ in columns], [width_of(values) for _, values in columns], right, remark)
     for column, (_, values) in enumerate(columns):
+        numbers = number_format(values)
         for row, value in enumerate(values, FIRST_ROW):
-            sheet.put(row, column, value, "" if right[column] else "indent wrap")
+            sheet.put(row, column, value, "" if right[column] else "indent wrap", numbers)

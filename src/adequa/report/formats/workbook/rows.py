@@ -17,7 +17,7 @@ from adequa.report.formats.workbook.data import (
     width_of,
 )
 from adequa.report.formats.workbook.formulas import terms_of, translate
-from adequa.report.formats.workbook.sheets import Live, Sheet
+from adequa.report.formats.workbook.sheets import Live, Sheet, number_format
 from adequa.report.formats.workbook.terms import TermsSheet
 from adequa.report.subject import Part
 from adequa.study.columns import is_linear
@@ -128,8 +128,9 @@ class RowsSheet:
         )
         column, formula = len(self.titles), self._formula(expression, known)
         self.titles.append(title)
+        numbers = number_format(values.tolist())
         for row, value in enumerate(values.tolist(), FIRST_ROW):
-            self.sheet.put(row, column, Live(formula.replace(ROW, str(row + 1)), value))
+            self.sheet.put(row, column, Live(formula.replace(ROW, str(row + 1)), value), "", numbers)
         return Series(xl_col_to_name(column) + ROW, values)
 
     def _formula(self, expression: str, known: dict[str, Series]) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from adequa.report.formats.measure import printable, text_width
+from adequa.report.formats.measure import BOLD, printable, text_width
 
 TITLE_ROWS = 3  # a title, a remark and a blank row stand above the head of every table
 LONGEST_NAME = 31
 LINE_POINTS = 15
+HIGHEST_ROW = 409
+DIGITS = 7
 PAPER_CODES = {"Letter": 1, "A4": 9}
 LOOKS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 13},
@@ -73,13 +75,15 @@ class Sheet:
         self.book, self.name, self.title = book, name, title
         self.prefix = f"'{name}'!"
         self.widths: list[float] = []
+        self._heights: dict[int, float] = {}
         self.grid = book.workbook.add_worksheet(name)
         self.grid.set_paper(PAPER_CODES[book.paper])
         self.grid.fit_to_pages(1, 0)
         self.grid.set_footer(f"&L&A&C{book.footer}&R&P")
 
-    def put(self, row: int, column: int, content: Content, looks: str = "", numbers: str = "General") -> None:
-        style = self.book.format(looks, numbers)
+    def put(self, row: int, column: int, content: Content, looks: str = "", numbers: str = "") -> None:
+        value = content.value if isinstance(content, Live) else content
+        style = self.book.format(looks, numbers or number_format([value]))
         if isinstance(content, Live):
             is_sound = isinstance(content.value, str) or math.isfinite(content.value)
             self.grid.write_formula(
@@ -88,8 +92,16 @@ class Sheet:
         elif isinstance(content, str):
             if content:
                 self.grid.write_string(row, column, content, style)
+            if "wrap" in looks and column < len(self.widths):
+                self._make_room(row, _lines(content, self.widths[column] / (BOLD if "bold" in looks else 1)))
         elif content is not None and math.isfinite(content):
             self.grid.write_number(row, column, content, style)
+
+    def _make_room(self, row: int, lines: float) -> None:
+        """Not every spreadsheet program fits a row to its wrapped text when it opens a file."""
+        if lines > self._heights.get(row, 1):
+            self._heights[row] = lines
+            self.grid.set_row(row, min(LINE_POINTS * lines, HIGHEST_ROW))
 
     def lay_out(
         self, titles: Sequence[str], widths: Sequence[float], right: Sequence[bool], remark: str
@@ -100,16 +112,16 @@ class Sheet:
             self.grid.set_column(column, column, width)
             looks = "head right" if right[column] else "head indent" if column else "head"
             self.grid.write_string(TITLE_ROWS, column, title, self.book.format(looks))
-        self.grid.set_row(TITLE_ROWS, LINE_POINTS * max(map(_lines, titles, self.widths)))
+            self._make_room(TITLE_ROWS, _lines(title, width / BOLD))
         self.banner(0, self.title, "title wrap")
         self.banner(1, remark)
         self.grid.freeze_panes(TITLE_ROWS + 1, 0)
         self.grid.repeat_rows(TITLE_ROWS)
-        if sum(self.widths) > 100:
+        if sum(self.widths) > 130:
             self.grid.set_landscape()
 
     def banner(self, row: int, text: str, looks: str = "remark") -> None:
-        """A text that wraps across the first columns. Excel does not fit a merged row's height by itself."""
+        """A text that wraps across the first columns."""
         if not text:
             return
         spanned = [*self.widths, *[9.0] * 8]
@@ -117,8 +129,17 @@ class Sheet:
         last = next(index for index in range(1, len(spanned)) if sum(spanned[: index + 1]) >= least - 0.01)
         scale = 1.3 if "title" in looks else 1
         self.grid.merge_range(row, 0, row, last, "", self.book.format(looks))
-        self.put(row, 0, text, looks)
-        self.grid.set_row(row, min(LINE_POINTS * scale * _lines(text, sum(spanned[: last + 1]) / scale), 409))
+        self.grid.write_string(row, 0, text, self.book.format(looks))
+        self._make_room(row, scale * _lines(text, sum(spanned[: last + 1]) / scale))
+
+
+def number_format(values: Sequence[float | str | None]) -> str:
+    """Shows the largest value to seven digits. Typed values, which have fewer, are shown as they are."""
+    numbers = [value for value in values if isinstance(value, float) and math.isfinite(value)]
+    if all(float(f"{value:.{DIGITS}g}") == value for value in numbers):
+        return "General"
+    power = math.floor(math.log10(max(map(abs, numbers))))
+    return f"{0:.{max(DIGITS - 1 - power, 0)}f}" if -4 < power < 10 else "0.00000E+00"
 
 
 def digits_wide(text: str) -> float:
@@ -128,7 +149,7 @@ def digits_wide(text: str) -> float:
 
 def _head_width(title: str) -> float:
     longest = max(map(digits_wide, title.split()), default=0)
-    return min(max(longest, digits_wide(title) / 3), 30) + 3
+    return min(BOLD * max(longest, digits_wide(title) / 3), 30) + 3
 
 
 def _lines(text: str, width: float) -> int:

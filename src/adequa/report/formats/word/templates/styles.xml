@@ -41,7 +41,7 @@
   {% endfor %}
 
   {% call style("BodyText", "Body Text") %}<w:spacing w:before="60" w:after="100"/>{% endcall %}
-  {% call style("LeadIn", "Lead-in", "BodyText", own=true) %}<w:keepNext/><w:spacing w:after="60"/>{% endcall %}
+  {% call style("LeadIn", "Lead-in", "BodyText", own=true) %}<w:keepNext/><w:spacing w:before="140" w:after="60"/>{% endcall %}
   {% call style("SmallPrint", "Small Print", "BodyText", size=18, own=true) %}{% endcall %}
   {% call style("Quote", "Quote", "BodyText") %}
     <w:pBdr><w:left w:val="single" w:sz="12" w:space="8" w:color="999999"/></w:pBdr>
@@ -64,7 +64,7 @@
   {% endcall %}
   {% endfor %}
   {% call style("Equation", "Equation", own=true) %}
-    <w:spacing w:before="40" w:after="80"/><w:ind w:left="340"/>
+    <w:spacing w:before="100" w:after="80"/><w:ind w:left="340"/>
   {% endcall %}
   {% call style("EquationContinued", "Equation Continued", "Equation", own=true) %}
     <w:spacing w:before="0"/><w:ind w:left="794"/>
