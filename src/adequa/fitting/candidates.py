@@ -58,7 +58,7 @@ class Fitter:
 
     @np.errstate(all="ignore")
     def fit(self, spec: ModelSpec) -> Fit | Failure:
-        if spec.predictors is None and not spec.column:
+        if not spec.column:
             spec = replace(spec, predictors=model_columns(spec, self.study)[0])
         y = TRANSFORMS[spec.transform].forward(self.observations.response)
         plain = replace(spec, prune=False, claims=None)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from adequa.errors import InputError
 from adequa.study.expressions import columns_in
@@ -19,6 +20,7 @@ class Needs:
     measured: set[str] = field(default_factory=set)  # those of `numbers` that the response comes from
 
 
+@lru_cache(maxsize=8192)
 def folded(name: str) -> str:
     """Names match regardless of letter case, spacing and how a sign such as ³ or µ is encoded."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -73,7 +73,8 @@ def _odd_mixes(case: Case, rows: Observations) -> Iterator[Reason]:
     totals = np.sum([rows.columns.numbers[name] for name in case.fit.spec.predictors or []], axis=0)
     usual = float(np.median(totals))
     gaps = np.abs(totals / usual - 1)
-    if np.mean(gaps <= 0.005) >= 0.75 and len(odd := np.flatnonzero(gaps > 0.015)):
+    rounding = float(np.quantile(gaps, 0.75, method="lower"))
+    if rounding <= 0.005 and len(odd := np.flatnonzero(gaps > max(4 * rounding, 0.0025))):
         text = (
             f"The components add up to {short(usual, 4)} in most rows, but not in {rows.listing(odd)}: "
             "check for a slip."
