@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import unicodedata
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from programs import require, unavailable
@@ -97,6 +98,15 @@ def test_two_appendices_fit_a_narrow_thesis(engine, document, plain_document, dr
     expected += "in Tables A.2 and B.5 of Section B.1.1.1, Appendix B [1]."
     found = squeezed(pdf_text(tmp_path / "thesis.pdf", "-layout"))
     assert squeezed(expected).replace("_", "") in found.replace("_", "")  # the default font draws _ as a rule
+
+
+def test_the_manuals_example_compiles(document, drawn, pdf_text, tmp_path):
+    manual = (Path(__file__).parents[3] / "docs/exports.md").read_text("utf-8")
+    (tmp_path / "thesis.tex").write_text(re.search(r"```latex\n(.*?)```", manual, re.DOTALL)[1])
+    shutil.copytree(written(replace(document, name="cubes"), drawn()), tmp_path / "cubes")
+    assert faults(typeset("pdflatex", tmp_path, "thesis")) == []
+    expected = "The model gave R² = 0.9842 (F(3, 26) = 41.2); see Appendix A."
+    assert squeezed(expected) in squeezed(pdf_text(tmp_path / "thesis.pdf", "-layout"))
 
 
 def test_a_long_table_keeps_its_heading_head_and_note_wherever_the_page_ends(document, drawn, pdf_text):

@@ -149,7 +149,8 @@ def digits_wide(text: str) -> float:
 
 def _head_width(title: str) -> float:
     longest = max(map(digits_wide, title.split()), default=0)
-    return min(BOLD * max(longest, digits_wide(title) / 3), 30) + 3
+    whole = digits_wide(title)
+    return min(BOLD * max(longest, whole / 3, min(whole, 14)), 30) + 3
 
 
 def _lines(text: str, width: float) -> int:
