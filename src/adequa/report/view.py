@@ -68,6 +68,11 @@ class View:
     def has_long_names(self) -> bool:
         return any(len(name) > LONG_NAME for name in self.results.predictors)
 
+    def axis(self, kind: str) -> str:
+        """'Predicted Strength (MPa)', but not 'Measured Measured (MPa)'."""
+        bare = re.sub(r"(?i)^(measured|observed)\b\s*", "", self.response)
+        return f"{kind} {bare}".strip()
+
     def amount(self, value: float | None, digits: int = 3) -> str:
         """A value of the response, with its unit."""
         return with_unit(number(value, digits), self.results.response.unit)
@@ -117,10 +122,11 @@ class ModelView:
         return self.view.symbols if self.view.has_long_names or len(formula.printed) > LONG_EQUATION else {}
 
     def term(self, name: str) -> str:
-        """A term's name, with symbols for columns of long names."""
+        """A term's name, or a sentence about terms, with symbols in place of long names."""
         if not (self.symbols and self.view.has_long_names):
             return name
-        columns = "|".join(map(re.escape, sorted(self.symbols, key=len, reverse=True)))
+        long_names = sorted((each for each in self.symbols if len(each) > LONG_NAME), key=len, reverse=True)
+        columns = "|".join(map(re.escape, long_names))
         return re.sub(rf"`?(?<![\w.])({columns})(?![\w(])`?", lambda found: self.symbols[found[1]], name)
 
     def amount(self, value: float | None, digits: int = 4) -> str:

@@ -47,9 +47,7 @@ def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (11
         span = min(limits), max(limits)
         axes.plot(span, span, color=GREY, lw=0.7)
         axes.set(xlim=span, ylim=span)
-        name_axes(
-            axes, f"Predicted {view.response}", f"Measured {view.response}", (size[0] - 22, size[1] - 18)
-        )
+        name_axes(axes, view.axis("Predicted"), view.axis("Measured"), (size[0] - 22, size[1] - 18))
         make_room(canvas)
 
     ringed = " Ringed points are outliers or steer the fit." if rows.flagged.any() else ""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 MOST_TERMS = 48
-MM_PER_LINE, MM_PER_EM = 3.8, 2.82  # of 8 pt type
+MM_PER_LINE, MM_PER_EM = 3.4, 2.82  # of 8 pt type
 
 
 def coefficient_intervals(shown: ModelView) -> Iterator[Figure]:
@@ -29,7 +29,7 @@ def coefficient_intervals(shown: ModelView) -> Iterator[Figure]:
     if not terms or reach is None:
         return
     labels = [wrapped(shown.term(name), 85, most_lines=2) for name in terms]
-    lines = 2.3 if any("\n" in label for label in labels) else 1
+    lines = 2.6 if any("\n" in label for label in labels) else 1
     labels = labels[: int(MOST_TERMS / lines)]
     centres = np.array(list(terms.values()))[: len(labels)]
 

@@ -22,7 +22,12 @@ def residual_plots(shown: ModelView) -> Figure:
     def draw(canvas: "Canvas") -> None:
         by_fit, quantiles, by_row, *more = canvas.subplots(*grid).flat
         points(by_fit, rows.fitted, rows.residuals, rows.flagged)
-        name_axes(by_fit, f"(a) Fitted {shown.scale}", residual, room)
+        name_axes(
+            by_fit,
+            f"(a) Fitted {shown.scale}" if model.spec.transform else shown.view.axis("(a) Fitted"),
+            residual,
+            room,
+        )
         order = np.argsort(rows.residuals, kind="stable")
         points(quantiles, rows.normal_quantiles, rows.residuals[order], rows.flagged[order])
         ends = rows.normal_quantiles[[0, -1]]

@@ -17,6 +17,7 @@ from adequa.report.sections import (
     form,
     headlines,
     methods,
+    overview,
     significance,
     summary,
     worked,
@@ -44,7 +45,7 @@ def build_document(subject: Subject) -> Document:
         body = list(_body(single))
         subtitle = f"Model validation for {single.response}: {counted(single.results.n, 'observation')}"
     else:
-        opening = list(summary.overview(views))
+        opening = list(overview.overview(views))
         body = [
             block
             for name, view in views.items()

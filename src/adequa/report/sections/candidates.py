@@ -112,7 +112,7 @@ def others(view: View) -> Iterator[Block]:
             and 0 < len(model.terms) <= MOST_TERMS_IN_BRIEF
         )
         yield Paragraph(
-            (Strong(name), " ".join([opening, *(r.text for r in model.reasons)])),
+            (Strong(name), " ".join([opening, *(view.model(name).term(r.text) for r in model.reasons)])),
             "lead-in" if is_short else "body",
         )
         if is_short:

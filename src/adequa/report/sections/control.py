@@ -43,9 +43,10 @@ def control(shown: ModelView) -> Iterator[Block]:
     ]
     note = (
         "Rows in bold miss their prediction interval. "
-        if has_intervals
-        else "The fit has no scatter to give intervals. "
+        if missed.any()
+        else "All lie within their intervals. "
     )
+    note = note if has_intervals else "The fit has no scatter to give intervals. "
     yield Table(
         shown.label("control-rows"),
         f"Observed and predicted {view.response} of the control mixes",

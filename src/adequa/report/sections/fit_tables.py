@@ -73,7 +73,9 @@ def _residuals(shown: ModelView) -> Table:
     flags = ("Rows in bold are outliers, or steer the fit. ",) if marked else ()
     return Table(
         shown.label("residuals"),
-        f"Measured and predicted {shown.scale}",
+        f"Residuals of the {shown.scale}"
+        if model.spec.transform
+        else shown.view.axis("Measured and predicted"),
         columns,
         rows,
         (*flags, *note) if note else "".join(flags),

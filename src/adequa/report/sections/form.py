@@ -24,7 +24,7 @@ def form(shown: ModelView) -> Iterator[Block]:
         f"The model is {described(model.spec)}. It is {VERDICTS[model.verdict]}.{reasons}", "lead-in"
     )
     if model.reasons:
-        yield Bullets([reason.text for reason in model.reasons])
+        yield Bullets([shown.term(reason.text) for reason in model.reasons])
     if model.formula and not model.spec.column:
         if len(model.formula.printed) <= LONGEST_EQUATION:
             yield Formula(equation(shown))

@@ -3,24 +3,22 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from adequa.errors import counted, listing
-from adequa.formatting import BLANK, beside_limit, number, p_clause, percent, share, short
+from adequa.errors import counted
+from adequa.formatting import p_clause, percent, short
 from adequa.records.results import Model
 from adequa.report.document import (
     Banner,
     Beside,
     Block,
     Bullets,
-    Column,
     Facts,
     Formula,
-    Paragraph,
     Strong,
-    Table,
     Text,
     spans,
 )
 from adequa.report.figures.agreement import measured_against_predicted
+from adequa.report.sections.checklist import checklist
 from adequa.report.sections.common import with_keys
 from adequa.report.sections.form import (
     symbols_in_words,
@@ -29,7 +27,7 @@ from adequa.report.sections.form import (
 from adequa.report.sections.significance import origin
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView, View
-from adequa.report.vocabulary import VERDICTS, described, verdict_word, yes_no
+from adequa.report.vocabulary import VERDICTS, described, verdict_word
 from adequa.study.expressions import substituted
 
 TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "decision": "limited"}
@@ -70,9 +68,9 @@ def summary(view: View) -> Iterator[Block]:
         yield Formula(equation(lead))
     yield Facts(facts)
     if lines + _lines(printed) <= LINES_ABOVE_LARGE_PLOT:
-        yield from (_checklist(lead), measured_against_predicted(lead))
+        yield from (checklist(lead), measured_against_predicted(lead))
     else:
-        yield Beside(_checklist(lead), measured_against_predicted(lead, (80, 66)))
+        yield Beside(checklist(lead), measured_against_predicted(lead, (80, 66)))
 
 
 def _lines(text: Text) -> int:
@@ -81,63 +79,6 @@ def _lines(text: Text) -> int:
         len(span if isinstance(span, str) else getattr(span, "text", "Section 3.1")) for span in spans(text)
     )
     return 1 + characters // CHARACTERS_A_LINE
-
-
-def overview(views: dict[str, View]) -> Iterator[Block]:
-    """Opens a report of several responses."""
-    rows: list[list[Text]] = []
-    forecasts = 0
-    for name, view in views.items():
-        results = view.results
-        chosen = results.models.get(results.recommended or "")
-        forecasts += bool(chosen and chosen.verdict == "forecast")
-        figures = [BLANK] * 4
-        if chosen:
-            error = typical_error(chosen)[0]
-            figures = [
-                verdict_word(chosen.verdict),
-                share(chosen.control.r2 if chosen.r2_cv is None and chosen.control else chosen.r2_cv, 3),
-                short(chosen.alpha, 3),
-                view.amount(error),
-            ]
-        rows.append(
-            [
-                name,
-                f"{results.n:,}",
-                results.recommended or "none qualifies",
-                *figures,
-                (view.ref("response"),),
-            ]
-        )
-    yield Banner(
-        "good" if forecasts == len(views) else "limited" if forecasts else "bad",
-        f"{forecasts} of {counted(len(views), 'response')} can be forecast",
-        "Each response is analysed on its own. Only the verdict “forecast” means that a model is fit for "
-        "forecasts; “decision” marks the best available one, which is not.",
-    )
-    titles = [
-        "Response",
-        "n",
-        "Recommended model",
-        "Verdict",
-        "Predictive R²",
-        "α",
-        "Typical error",
-        "Details",
-    ]
-    columns = [
-        Column(title, numeric=title in ("n", "Predictive R²", "α", "Typical error")) for title in titles
-    ]
-    note = "Predictive R² and the typical error come from cross-validation, or else from the control mixes."
-    yield Table("overview", "The recommended model for each response", columns, rows, note)
-    for view in views.values():
-        shown = view.model(view.results.recommended) if view.results.recommended else None
-        if shown and shown.model.terms and not shown.symbols:
-            symbols = "Its range and symbols are" if symbols_in_words(shown) else "Its range is"
-            yield Paragraph(
-                (Strong(f"{view.response}. "), f"{symbols} in ", shown.ref("form"), "."), "lead-in"
-            )
-            yield Formula(equation(shown))
 
 
 def typical_error(model: Model) -> tuple[float | None, str]:
@@ -193,7 +134,7 @@ def _reasons(lead: ModelView) -> Iterator[Text]:
         if index and (index >= MOST_REASONS or length > MOST_REASON_CHARACTERS) and index < len(reasons) - 1:
             yield f"{len(reasons) - index} further reasons are in ", lead.ref("form"), "."
             return
-        yield reason.text
+        yield lead.term(reason.text)
 
 
 def _cautions(lead: ModelView) -> Iterator[Text]:
@@ -247,45 +188,3 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
     overall = model.tests["overall_f"]
     outcome = "" if overall.p is None else f" The F test gives {p_clause(overall.p, model.alpha)}."
     yield "Significance level", (Strong(f"α = {short(model.alpha, 3)}"), f", {origin(lead)}.{outcome}")
-
-
-def _checklist(lead: ModelView) -> Table:
-    model, view = lead.model, lead.view
-    criteria, limit, overall = (
-        view.part.study.criteria,
-        view.results.levels.ser_limit,
-        model.tests["overall_f"],
-    )
-    gap = None if model.r2 is None or model.r2_adjusted is None else model.r2 - model.r2_adjusted
-    ser = model.ser_response
-    rows: list[list[Text]] = [
-        ["R²", share(model.r2), f"> {short(criteria.r2)}", yes_no(model.checklist.r2)],
-        ["R² − adjusted R²", share(gap), f"≤ {short(criteria.r2_gap)}", yes_no(model.checklist.r2_gap)],
-        [
-            "SER",
-            beside_limit(ser, limit, 4) if ser is not None and limit else number(ser),
-            f"≤ {short(limit, 4)}" if limit else BLANK,
-            yes_no(model.checklist.ser),
-        ],
-        [
-            "F",
-            number(overall.statistic),
-            f"> {number(overall.critical)}" if overall.critical else BLANK,
-            yes_no(model.checklist.f),
-        ],
-    ]
-    ours = {
-        "criteria.r2_gap": "the gap",
-        "criteria.ser": "the SER (10% of the mean response)" if limit else "",
-    }
-    defaults = [text for key, text in ours.items() if text and key not in view.declared]
-    note = (
-        f"The chapter sets no limit for {listing(defaults)}: adequa's default is used. " if defaults else ""
-    )
-    if not model.df_residual and not model.spec.column:
-        note += "With a coefficient for every observation, R² is 1 whatever was measured. "
-    if overall.statistic is None:
-        note += "A dash marks what this fit cannot measure."
-    columns = [Column("Measure", numeric=False), Column("Value"), Column("Needed"), Column("Met")]
-    failed = frozenset(index for index, row in enumerate(rows) if row[-1] == "no")
-    return Table(lead.label("checklist"), "The chapter's checklist", columns, rows, note.strip(), failed)
