@@ -34,6 +34,10 @@ def test_a_file_saved_by_notepad_reads_the_same(load, encoding):
     assert load(text, encoding=encoding).study.title == "Würfel, kg/m³"
 
 
+def test_no_break_spaces_from_a_web_page_are_spaces(load):
+    assert load(BASE.replace(" ", "\u00a0")).study == load(BASE).study
+
+
 def test_a_study_overrules_the_defaults_and_a_response_overrules_the_study(load):
     file = load(
         BASE + "criteria: {ser: 2}\nresponses: {one: {}, two: {response: z, criteria: {ser: 9}}}",

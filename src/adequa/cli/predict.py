@@ -32,9 +32,8 @@ def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     writer.writerow(map(as_text, [*headers, *PREDICTED_COLUMNS]))
     columns = (found.predicted.tolist(), found.low.tolist(), found.high.tolist(), found.extrapolated.tolist())
     for row, *values, outside in zip(cells, *columns, strict=True):
-        writer.writerow(
-            [*map(as_text, row), *(v if math.isfinite(v) else "" for v in values), str(outside).lower()]
-        )
+        flag = "true" if outside else "false" if math.isfinite(values[0]) else ""
+        writer.writerow([*map(as_text, row), *(v if math.isfinite(v) else "" for v in values), flag])
     if (verdict := outcome.results.models[name].verdict) != "forecast":
         print(
             f"Note: the model {name} is {VERDICTS[verdict]}. See its report before you rely on these.",

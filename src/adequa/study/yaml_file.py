@@ -22,7 +22,8 @@ def read_yaml(path: Path, shown_as: str) -> tuple[object, dict[KeyPath, int]]:
         raise InputError(f"{shown_as}: this is not plain text. Save it as UTF-8.")
     lines: dict[KeyPath, int] = {}
     try:
-        root = yaml.compose(str(text), yaml.SafeLoader)
+        # Text pasted from Word or a web page has no-break spaces, which YAML does not take for spaces.
+        root = yaml.compose(str(text).replace("\u00a0", " "), yaml.SafeLoader)
         return ({} if root is None else _unfold(root, (), lines)), lines
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
