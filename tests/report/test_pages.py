@@ -63,7 +63,7 @@ PROBE = """<iframe src="report.html" style="width: 400px; border: 0" onload="
     requests: frame.performance.getEntriesByType('resource').length,
     pictures: [...page.images].map(image => image.naturalWidth > 0 && image.alt.length > 0),
     links: [...page.links].every(link => page.getElementById(link.getAttribute('href').slice(1))),
-    crowded: [...page.querySelectorAll('td, th')].filter(cell => cell.scrollWidth > cell.clientWidth + 1).length,
+    crowded: [...page.querySelectorAll('td, th')].filter(c => c.scrollWidth > c.clientWidth + 1).length,
   })"></iframe>"""
 
 
@@ -71,7 +71,10 @@ PROBE = """<iframe src="report.html" style="width: 400px; border: 0" onload="
 def test_chromium_shows_it_on_a_phone_without_errors_or_requests(built, name, tmp_path):
     probe = built(name).folder / "probe.html"
     probe.write_text(PROBE)
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    flags = (
+        "headless disable-gpu disable-quic no-first-run disable-background-networking "
+        "disable-component-update"
+    )
     flags += " disable-sync allow-file-access-from-files enable-logging=stderr dump-dom"
     flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     browser = require("chromium", "chromium-browser", "google-chrome")

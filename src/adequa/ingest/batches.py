@@ -4,7 +4,7 @@ import numpy as np
 
 from adequa.ingest.derived import Names
 from adequa.records.table import Columns, Extract, Labels, Observations, Specimens
-from adequa.stats.arrays import Ints, row_ranks
+from adequa.stats.arrays import Ints, all_tied, row_ranks
 from adequa.study.columns import candidate_columns
 from adequa.study.schema import Study
 
@@ -28,7 +28,7 @@ def observations(extract: Extract, study: Study, rows: Ints) -> tuple[Observatio
     row_of, column_of = np.nonzero(present)
     values = grid[present]
     if groups:
-        batches = row_ranks([groups.codes, settings], len(rows))[row_of]
+        batches = row_ranks([groups.codes, settings], all_tied(len(rows)))[row_of]
     else:
         batches = row_of if study.specimens else settings[row_of]
 
@@ -65,5 +65,5 @@ def _settings(columns: Columns, study: Study) -> Ints:
             *(labels.codes for labels in columns.labels.values()),
             *others,
         ],
-        columns.size,
+        all_tied(columns.size),
     )

@@ -13,17 +13,30 @@ Mask = NDArray[np.bool_]
 BLOCK_CELLS = 1 << 17  # 1 MiB of float64: a block of rows stays in the processor's cache
 
 
-def row_ranks(columns: Iterable[NDArray[Any]], n: int) -> Ints:
-    """Each row's place among the distinct rows, sorted by the first column, then the second, and so on."""
-    ranks, distinct = np.zeros(n, np.int64), 1
+def row_ranks(columns: Iterable[NDArray[Any]], ranks: Ints) -> Ints:
+    """Each row's place among the distinct rows: by `ranks` so far, then by each column in turn."""
     for column in columns:
-        if distinct >= n:
+        sizes = np.bincount(ranks)
+        if len(sizes) == len(ranks):
             break
-        values, own = np.unique(column, return_inverse=True)
-        if distinct > 1:
-            values, own = np.unique(ranks * len(values) + own, return_inverse=True)
-        ranks, distinct = own, len(values)
+        # Only rows that are still tied need sorting.
+        tied = np.flatnonzero(sizes[ranks] > 1)
+        values, own = np.unique(column[tied], return_inverse=True)
+        if len(sizes) == 1:
+            ranks = own
+            continue
+        pairs, pair_of = np.unique(ranks[tied] * len(values) + own, return_inverse=True)
+        old_ranks = pairs // len(values)
+        pieces = np.bincount(old_ranks, minlength=len(sizes))
+        unsplit_before = np.cumsum(pieces == 0)
+        new_ranks = (np.cumsum(np.maximum(pieces, 1)) - 1)[ranks]
+        new_ranks[tied] = pair_of + unsplit_before[ranks[tied]]
+        ranks = new_ranks
     return ranks
+
+
+def all_tied(n: int) -> Ints:
+    return np.zeros(n, np.int64)
 
 
 def row_blocks(n: int, width: int) -> Iterator[slice]:

@@ -26,7 +26,9 @@ class Design:
 
     def block(self, rows: slice) -> Floats:
         """The coded matrix for these rows, transposed: one line for each monomial."""
-        coded = {v: (values[rows] - self.centres[v]) / self.scales[v] for v, values in self.variables.items()}
+        coded = {
+            v: (values[rows] - self.centres[v]) * (1 / self.scales[v]) for v, values in self.variables.items()
+        }
         return np.array(self._products(coded, np.ones(rows.stop - rows.start)))
 
     def precise_block(self, rows: slice) -> Doubled:

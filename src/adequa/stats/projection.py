@@ -1,6 +1,6 @@
 """What follows from an orthonormal basis Q of the fitted columns, without fitting again."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -47,20 +47,22 @@ def clustered_scatter(basis: Floats, residuals: Floats, clusters: Ints) -> Float
     return scores @ scores.T * (count / (count - 1) * (n - 1) / (n - p))
 
 
-def without_folds(basis: Floats, y: Floats, residuals: Floats, folds: Sequence[Ints]) -> Factorised | None:
-    """The fit to all rows but each fold, with coefficients on Q; None if one of them has no full rank."""
+def without_folds(
+    basis: Floats, y: Floats, residuals: Floats, folds: Ints, wanted: range
+) -> Factorised | None:
+    """The fit to all rows but each wanted fold, with coefficients on Q; None if one has no full rank.
+
+    `folds` numbers each row's fold from 0, below 256.
+    """
     n, p = basis.shape
-    information, pull, held_out = (
-        np.zeros((len(folds), p, p)),
-        np.zeros((len(folds), p)),
-        np.zeros(len(folds)),
-    )
-    for index, rows in enumerate(folds):
-        for block in row_blocks(len(rows), p):
-            own, errors = basis[rows[block]], residuals[rows[block]]
-            information[index] += own.T @ own
-            pull[index] += errors @ own
-            held_out[index] += errors @ errors
+    information, pull = np.zeros((len(wanted), p, p)), np.zeros((len(wanted), p))
+    for block in row_blocks(n, p):
+        order = np.argsort(folds[block].astype(np.uint8), kind="stable")
+        ends = np.searchsorted(folds[block][order], [*wanted, wanted.stop]).tolist()
+        rows, errors = basis[block].take(order, axis=0), residuals[block][order]
+        for index, (start, stop) in enumerate(pairwise(ends)):
+            information[index] += rows[start:stop].T @ rows[start:stop]
+            pull[index] += errors[start:stop] @ rows[start:stop]
     try:
         lower = np.linalg.cholesky(np.eye(p) - information)
     except np.linalg.LinAlgError:
@@ -70,8 +72,8 @@ def without_folds(basis: Floats, y: Floats, residuals: Floats, folds: Sequence[I
         return None
     shift = (pull[:, None] @ root)[:, 0]
     total = residuals @ residuals
-    left = total - held_out - np.sum(shift**2, axis=1)
-    df = np.array([n - len(rows) - p for rows in folds])
+    left = total - np.bincount(folds, residuals**2)[wanted] - np.sum(shift**2, axis=1)
+    df = n - p - np.bincount(folds)[wanted]
     return Factorised(root, (y @ basis) @ lower - shift, np.where(left > 1e-12 * total, left, 0.0), df)
 
 

@@ -190,7 +190,8 @@ class Case:
     @cached_property
     def signature(self) -> tuple[float, ...]:
         """Equal for two fits that span the same model: sums that depend on the span alone."""
-        weights = np.arange(self.n) * 0.6180339887498949 % 1
+        weights = np.arange(self.n) * 0.6180339887498949
+        weights -= np.floor(weights)
         spread = math.sqrt(self.ss_about_mean)
         residuals = self.fit.residuals / spread
         return (

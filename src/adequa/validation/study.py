@@ -50,7 +50,7 @@ def validate_fits(name: str, dataset: Dataset, fits: Fits, study: Study) -> Resu
         factors={factor: observations.columns.labels[factor].present() for factor in study.factors},
         n=observations.n,
         settings=int(observations.settings.max()) + 1,
-        folds=len(folds),
+        folds=int(folds.max()) + 1,
         recommended=recommended,
         selection=replace(
             selection, advice=advice(models.get(recommended or selection.lead or ""), observations.n)
@@ -68,7 +68,7 @@ def _ser_limit(response: Floats, study: Study) -> float | None:
 
 
 def _candidates(
-    dataset: Dataset, fits: Fits, study: Study, folds: list[Ints], ser_limit: float | None
+    dataset: Dataset, fits: Fits, study: Study, folds: Ints, ser_limit: float | None
 ) -> Iterator[tuple[str, Candidate]]:
     # A basis is as large as the table, so only the latest is kept. A pruned twin usually comes next.
     latest: Case | None = None
@@ -81,9 +81,7 @@ def _candidates(
         yield name, _candidate(fit, latest, dataset, folds, ser_limit)
 
 
-def _candidate(
-    fit: Fit, unpruned: Case, dataset: Dataset, folds: list[Ints], ser_limit: float | None
-) -> Candidate:
+def _candidate(fit: Fit, unpruned: Case, dataset: Dataset, folds: Ints, ser_limit: float | None) -> Candidate:
     case = Case(fit, dataset.fitted, unpruned.study) if fit.unpruned else unpruned
     held_out = held_out_predictions(unpruned, folds, fit.spec.prune)
     model = validate_model(case, unpruned, held_out, dataset.control, ser_limit)

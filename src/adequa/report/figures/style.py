@@ -64,7 +64,7 @@ def legend_below(canvas: "Canvas", axes: "Axes") -> None:
 def make_room(
     canvas: "Canvas", across: int = 1, down: int = 1, top: float = 4, right: float = 4, ticks: float = 11
 ) -> None:
-    """Sets margins, in mm, that hold the labels. Matplotlib's layout engines would double the drawing time."""
+    """Sets margins, in mm, that hold the labels. Matplotlib's layout engines take twice as long."""
     width, height = canvas.get_size_inches() * MM_PER_INCH
     x_lines = max(len(axes.get_xlabel().splitlines()) for axes in canvas.axes)
     y_lines = [len(axes.get_ylabel().splitlines()) for axes in canvas.axes]

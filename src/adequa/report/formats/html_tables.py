@@ -33,7 +33,8 @@ def _layout(panel: Panel, room: float) -> Layout:
     granted = max(min(room / scale, panel.wanted) - panel.least, 0)
     spare = min(max(room / scale - panel.wanted, 0) / count, MOST_SPARE)
     ems = [
-        width.least + gutter + granted * share + spare for width, share in zip(panel.widths, panel.shares, strict=True)
+        width.least + gutter + granted * share + spare
+        for width, share in zip(panel.widths, panel.shares, strict=True)
     ]
     return Layout(
         panel.table,

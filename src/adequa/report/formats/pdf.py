@@ -5,7 +5,7 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,7 +29,6 @@ PANGO_COMMANDS = {
     "apk": "sudo apk add pango",
     "brew": "brew install pango",
 }
-EPOCH = "SOURCE_DATE_EPOCH"
 NO_SMOOTHING = "* { image-rendering: crisp-edges !important }"  # PDF/A forbids it
 UNDATED = datetime(1980, 1, 1)
 
@@ -45,10 +44,25 @@ class _Errors(logging.Handler):
         self.messages.append(record.getMessage()[:300])
 
 
+@contextlib.contextmanager
+def _environment(values: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del os.environ[name]
+        os.environ.update(before)
+
+
 def missing_engine() -> str | None:
     """What to tell the user if no PDF can be made here."""
+    # WeasyPrint tries the libraries' Windows names first. For each, ctypes would ask the compiler and the
+    # linker on Linux, which takes a third of the import's time.
+    no_compiler = _environment({"PATH": os.devnull} if sys.platform == "linux" else {})
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # it prints a page of advice of its own
+        with no_compiler, contextlib.redirect_stdout(io.StringIO()):  # it prints a page of advice of its own
             import weasyprint  # noqa: F401
     except OSError:
         fallback = "brew install pango" if sys.platform == "darwin" else "conda install -c conda-forge pango"
@@ -60,6 +74,7 @@ def missing_engine() -> str | None:
     return None
 
 
+@_environment({"SOURCE_DATE_EPOCH": "315532800"})  # 1980: else the subset of a font carries the time
 def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, bytes], path: Path) -> None:
     from weasyprint import CSS, HTML, Attachment
     from weasyprint.text.fonts import FontConfiguration
@@ -76,8 +91,6 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
                 return URLFetcherResponse(url, picture(label), {"Content-Type": "image/png"})
             return super().fetch(url, headers)
 
-    epoch = os.environ.get(EPOCH)
-    os.environ[EPOCH] = "315532800"  # 1980: else the subset of a font carries the time
     errors, logger = _Errors(), logging.getLogger("weasyprint")
     logger.addHandler(errors)
     try:
@@ -105,8 +118,6 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
         )
     finally:
         logger.removeHandler(errors)
-        del os.environ[EPOCH]
-        os.environ.update({} if epoch is None else {EPOCH: epoch})
     if errors.messages:
         raise InputError(
             f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use "

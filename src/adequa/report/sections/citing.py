@@ -41,8 +41,8 @@ def _fitting(view: View) -> Iterator[str]:
     what = "means of batches" if dataset.averaged and dataset.specimens else "observations"
     how = "compared with" if all(spec.column for spec in specs) else "fitted by least squares to"
     yield (
-        f"In all, {counted(len(specs), 'candidate model')} for {view.response} {'were' if specs[1:] else 'was'} "
-        f"{how} {results.n:,} {what}, using adequa {__version__}."
+        f"In all, {counted(len(specs), 'candidate model')} for {view.response} "
+        f"{'were' if specs[1:] else 'was'} {how} {results.n:,} {what}, using adequa {__version__}."
     )
     if excluded := [group for group in dataset.left_out if group.reason.startswith("excluded: ")]:
         rows = counted(sum(len(group.rows) for group in excluded), "row")
@@ -65,7 +65,10 @@ def _testing(view: View, lead: Model) -> Iterator[str]:
     )
     if tried > 1:
         which = "one other than the primary model" if study.primary else "one"
-        yield f"To allow for {tried} different models, the level for recommending {which} was divided by {tried}."
+        yield (
+            f"To allow for {tried} different models, the level for recommending {which} was divided by "
+            f"{tried}."
+        )
     if any(each.p_coded is not None for each in lead.coefficients.values()):
         against = f" against {len(study.extra_trials)} extra trials" if study.extra_trials else ""
         yield f"Terms were tested at α = {short(study.term_level, 3)}{against}."
@@ -79,7 +82,10 @@ def _predicting(view: View, lead: Model) -> Iterator[str]:
     if lead.cv_rmse is not None:
         details = ", keeping each group in one fold" * bool(view.observations.groups)
         details += ", with pruning repeated in each fold" * lead.spec.prune
-        yield f"Prediction error was estimated by {view.results.folds}-fold cross-validation (Stone 1974){details}."
+        yield (
+            f"Prediction error was estimated by {view.results.folds}-fold cross-validation (Stone "
+            f"1974){details}."
+        )
     if lead.control:
         equivalence = ", with a test of equivalence (Schuirmann 1987)" * (
             lead.control.equivalence.p is not None

@@ -7,6 +7,7 @@ from adequa.records.results import Test
 from adequa.stats.distributions import chi2_critical, chi2_tail
 from adequa.stats.normality import MOST_VALUES, shapiro_wilk
 from adequa.stats.projection import added_columns
+from adequa.study.columns import is_linear
 from adequa.validation.case import Case
 from adequa.validation.checks.common import FITTED_ELSEWHERE
 
@@ -39,9 +40,11 @@ def constant_variance(case: Case) -> Test:
     total = float(deviations @ deviations)
     if total < 1e-16 * case.n:
         return Test(reason="All residuals have the same size.")
-    left = deviations - case.basis @ (deviations @ case.basis)
-    # A curve, or a model without an intercept, does not span the constant.
-    rank, _, unexplained = added_columns(case.basis, left, np.ones((1, case.n)))
+    effects = deviations @ case.basis
+    rank, unexplained = 0, total - float(effects @ effects)
+    if not (case.fit.spec.intercept and is_linear(case.fit.spec)):  # then the terms may lack the constant
+        left = deviations - case.basis @ effects
+        rank, _, unexplained = added_columns(case.basis, left, np.ones((1, case.n)))
     df = case.fit.p + rank - 1
     if not 0 < df < case.n - 1:
         return Test(reason="The model has too few terms, or too few residuals, to relate their size to.")
