@@ -24,7 +24,7 @@ def visible_labels(canvas):
 
 
 @pytest.mark.parametrize(
-    "name", ["chapter-5", "lattice", "strength-laws", "44 terms", "long names", "ternary"]
+    "name", ["chapter-5", "lattice", "strength-laws", "44 terms", "long names", "ternary", "tiny units"]
 )
 def test_no_label_is_clipped_or_overlaps_another(subject_of, name):
     figures = [block for block in build_document(subject_of(name)).flat_blocks if isinstance(block, Figure)]
@@ -36,7 +36,7 @@ def test_no_label_is_clipped_or_overlaps_another(subject_of, name):
             figure.draw(canvas)
             pixels.draw()
             texts = [text for text in visible_labels(canvas) if text.get_text() and text.get_visible()]
-            boxes = [(text.get_text(), text.get_window_extent().padded(-3)) for text in texts]
+            boxes = [(text.get_text(), text.get_window_extent().padded(3, -3)) for text in texts]
         outside = [text for text, box in boxes if canvas.bbox.count_contains(box.corners()) < 4]
         assert outside == [], figure.label
         assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)] == [], (

@@ -53,6 +53,15 @@ def test_the_text_to_cite_and_its_references(subject_of):
     assert "Scheffé, H." not in words(document)
 
 
+def test_page_one_says_which_rows_the_model_holds_for(subject_of):
+    first_page = words(build_document(subject_of("strength-laws"))).partition("Contents")[0]
+    assert "wc = water / cement from 0.2669 to 0.9; only where age == 28" in first_page
+
+
+def test_the_text_to_cite_does_not_quote_a_saturated_r2(subject_of):
+    assert "R² = 1.000" not in build_document(subject_of("lattice")).headlines["Results"]
+
+
 def calculator(node):
     """The formula as Python, or None if it holds a symbol."""
     match node:

@@ -72,7 +72,7 @@ class _Setter:
             return [self.name(node.name)]
         if not isinstance(node, Apply):
             shortest = len(re.sub(r"e.*|\D", "", repr(node)).strip("0")) or 1
-            return [as_maths(short(float(node), min(shortest, self.digits)))]
+            return [as_maths(short(float(node), min(shortest, self.digits)).replace(",", ""))]
         if comparison := text_comparison(node):
             return [
                 Brackets(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREY, PALE, BAND = "#14507d", "#d55e00", "#666666", "#e4e4e4", "#b4cde1"
 MOST_VECTOR_POINTS = 500
 MOST_POINTS = 5000
-MM_PER_INCH, MM_PER_CHARACTER, MM_PER_LINE = 25.4, 1.55, 4.9
+MM_PER_INCH, MM_PER_CHARACTER, MM_PER_DIGIT, MM_PER_LINE = 25.4, 1.55, 1.4, 4.9
 
 SETTINGS: dict[str, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],
@@ -53,6 +53,12 @@ def name_axes(axes: "Axes", x: str, y: str, room_mm: tuple[float, float]) -> Non
     for axis, room in zip((axes.xaxis, axes.yaxis), room_mm, strict=True):
         if isinstance(locator := axis.get_major_locator(), MaxNLocator):
             locator.set_params(nbins=max(5, min(7, int(room / 10))), steps=[1, 2, 5, 10], min_n_ticks=3)
+    if isinstance(locator := axes.xaxis.get_major_locator(), MaxNLocator):
+        low, high = sorted(axes.get_xlim())
+        ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
+        needed_mm = 1.5 + MM_PER_DIGIT * max((len(f"{tick:g}") for tick in ticks), default=0)
+        if len(ticks) > 1 and needed_mm > 0.9 * room_mm[0] * (ticks[1] - ticks[0]) / (high - low):
+            locator.set_params(nbins=max(int(0.9 * room_mm[0] / needed_mm), 2), min_n_ticks=2)
 
 
 def legend_below(canvas: "Canvas", axes: "Axes") -> None:

@@ -8,7 +8,7 @@ from adequa.report.formats.columns import Panel, panels
 TEXT_WIDTH = 54.0  # in ems of a table's usual type
 SMALLEST_TYPE = 0.8  # of the usual size; a table that needs less is split into panels
 NARROWER = 0.9  # our face and gutters take this much of the planner's estimate
-MOST_SPARE = 7.0  # ems for a column: a table of few columns does not span the page
+MOST_SPARE = 10.0  # ems for a column: a table of few columns does not span the page
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,10 @@ def _model_sentences(view: View, opening: str, model: Model) -> list[str]:
         ]
     selected = " after selection" if model.pruning and model.pruning.steps else ""
     sentences = [f"{opening}, {described(model.spec)}, gave {', '.join(figures)}{selected}."]
+    if not model.df_residual:  # an R² of 1 by construction is nothing to quote
+        sentences = [
+            f"{opening}, {described(model.spec)}, has as many coefficients as there are observations."
+        ]
     if model.cv_rmse is not None:
         sentences.append(
             f"Its cross-validated error was {view.amount(model.cv_rmse)} (R² = {share(model.r2_cv, 3)})."
@@ -126,7 +130,8 @@ def _model_sentences(view: View, opening: str, model: Model) -> list[str]:
     if control and control.rmse is not None:
         tested = f", {f_clause(control.joint_f)}" if control.joint_f.p is not None else ""
         sentences.append(
-            f"On the control mixes its root mean square error was {view.amount(control.rmse)}{tested}."
+            f"On the control mixes its root mean square error was {view.amount(control.rmse)} "
+            f"(R² = {share(control.r2, 3)}){tested}."
         )
     faults = [
         f"{words.partition(' (')[0]} ({p_clause(model.tests[name].p, model.tests[name].level)})"

@@ -11,6 +11,7 @@ from adequa.report.sections.common import cap_note, printed_rows, row_cells, row
 from adequa.report.typeset import definitions, equation
 from adequa.report.view import ModelView
 from adequa.report.vocabulary import VERDICTS, described, f_clause
+from adequa.study.columns import derived_name
 
 LONGEST_EQUATION = 12_000  # characters
 MOST_COMPONENTS_PRINTED = 6
@@ -57,26 +58,27 @@ def symbols_in_words(shown: ModelView) -> str:
 
 
 def valid_range(shown: ModelView) -> str:
-    results, formula, shares = shown.view.results, shown.model.formula, shown.exhibit.shares
+    view, formula, shares = shown.view, shown.model.formula, shown.exhibit.shares
     if shares:
         kind = "Pseudo components" if shown.model.spec.vertices else "Shares"
         spans = zip(shares.names, shares.fitted.min(1), shares.fitted.max(1), strict=True)
         ranges = [f"{name} from {fixed(low, 3)} to {fixed(high, 3)}" for name, low, high in spans]
         ranges[0] = f"{kind}: {ranges[0]}"
     else:
-        symbols = {name: f"{symbol} = " for name, symbol in shown.symbols.items()}
-        names = dict.fromkeys([*(formula.columns if formula else []), *(shown.model.spec.predictors or [])])
-        ranges = [
-            with_unit(
-                f"{symbols.get(name, '')}{name} from {short(each.min, 4)} to {short(each.max, 4)}",
-                each.unit if shown.view.titled(name) != name else None,
-            )
-            for name, each in results.predictors.items()
-            if name in names
-        ]
-    return (
-        "; ".join(ranges + [f"{name}: {listing(levels)}" for name, levels in results.factors.items()]) + "."
-    )
+        used = {*(formula.columns if formula else []), *(shown.model.spec.predictors or [])}
+        ranges = [_range_of(name, shown) for name in view.results.predictors if name in used]
+    ranges += [f"{name}: {listing(levels)}" for name, levels in view.results.factors.items()]
+    if where := view.part.study.where:
+        ranges.append(f"only where {where}")
+    return "; ".join(ranges) + "."
+
+
+def _range_of(column: str, shown: ModelView) -> str:
+    view, study = shown.view, shown.view.part.study
+    quantity, derived = view.results.predictors[column], derived_name(column, study)
+    name = " = ".join(filter(None, [shown.symbols.get(column), column, derived and study.derived[derived]]))
+    unit = quantity.unit if view.titled(column) != column else None
+    return with_unit(f"{name} from {short(quantity.min, 4)} to {short(quantity.max, 4)}", unit)
 
 
 def _pruning(shown: ModelView) -> Iterator[Block]:
