@@ -115,7 +115,9 @@ def _check_results(
 
 def _is_prose(gap: compare.Difference) -> bool:
     texts = (gap.recorded, gap.recomputed)
-    return all(isinstance(text, str) and " " in text for text in texts) and not gap.place.endswith("equation")
+    return all(isinstance(text, str) and " " in text for text in texts) and not gap.place.endswith(
+        ("equation", "printed", "expression")
+    )
 
 
 def _plain(value: object) -> Any:

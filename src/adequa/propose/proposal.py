@@ -19,7 +19,7 @@ from adequa.propose.opening import open_table, settle_unreadable
 from adequa.propose.profile import Column
 from adequa.propose.response import Measured
 from adequa.propose.structure import ID_NAME, choose_control, choose_group, codes_of, is_identifier
-from adequa.stats.arrays import Floats, Mask, row_ranks
+from adequa.stats.arrays import Floats, Mask, all_tied, row_ranks
 from adequa.study.columns import study_needs
 from adequa.study.load import study_from_keys
 
@@ -178,7 +178,7 @@ def _write_models(pool: _Pool, parts: list[list[str]], predicted: list[Column], 
 
 def _write_replicates(has_batches: bool, pool: _Pool, ask: Ask) -> None:
     count = int(pool.rows.sum())
-    ranks = row_ranks([codes_of(column)[pool.rows] for column in pool.columns], count)
+    ranks = row_ranks([codes_of(column)[pool.rows] for column in pool.columns], all_tied(count))
     settings = len(np.unique(ranks))
     repeats = f"The {count:,} rows hold {counted(settings, 'different setting')}."
     if has_batches:

@@ -7,7 +7,7 @@ import numpy as np
 from adequa.errors import counted, listing
 from adequa.propose.draft import Ask, Draft
 from adequa.propose.profile import Column
-from adequa.stats.arrays import Ints, Mask, row_ranks
+from adequa.stats.arrays import Ints, Mask, all_tied, row_ranks
 from adequa.study.expressions import quoted
 
 _NUMBER = r"(?:id|idx|index|no|nr|num|number|name|code|label|ref|order|#|№)"
@@ -50,7 +50,7 @@ def codes_of(column: Column) -> Ints:
     if column.labels is not None:
         return column.labels.codes
     values = np.array([column.numbers]) if column.parts is None else column.parts
-    return row_ranks((np.nan_to_num(each) for each in values), len(column.present))
+    return row_ranks((np.nan_to_num(each) for each in values), all_tied(len(column.present)))
 
 
 def choose_group(
@@ -61,7 +61,10 @@ def choose_group(
         codes = codes_of(column)[rows]
         count = len(np.unique(codes))
         if FEWEST_BATCHES <= count < len(codes) and column.present[rows].all():
-            pairs = [row_ranks([codes, codes_of(other)[rows]], len(codes)).max() + 1 for other in settings]
+            pairs = [
+                row_ranks([codes, codes_of(other)[rows]], all_tied(len(codes))).max() + 1
+                for other in settings
+            ]
             if not SPECIMEN_NAME.fullmatch(column.words) and (min(pairs, default=0) <= 1.1 * count):
                 reason = f"Rows with the same {column.name} come from one batch. There are {count:,}."
                 draft.choose("group", column.name, reason)
