@@ -11,7 +11,6 @@ from adequa.errors import InputError
 from adequa.study.convert import Fault, KeyPath, convert_keys
 from adequa.study.rules import broken_rules
 from adequa.study.schema import Study, StudyFile
-from adequa.study.yaml_file import read_yaml
 
 CONFIG = "config/config.yaml"
 MERGED_BY_KEY = ("data", "units", "ratios", "derived", "criteria")
@@ -34,6 +33,8 @@ def study_from_keys(name: str, keys: Mapping[str, object], defaults: Mapping[str
 
 
 def _read_keys(path: Path, shown_as: str) -> tuple[dict[str, Any], Callable[[KeyPath], str]]:
+    from adequa.study.yaml_file import read_yaml  # the stages never read YAML, and need not load it
+
     raw, lines = read_yaml(path, shown_as)
 
     def place(key_path: KeyPath) -> str:
