@@ -164,6 +164,11 @@ def test_a_candidate_that_cannot_be_fitted_says_why_and_the_others_run(spec, cod
     assert found.recommended == "good"
 
 
+def test_an_unknown_name_in_a_curve_is_refused():
+    with pytest.raises(InputError, match=r"no column 'q'.*under `start`"):
+        model(surface(), {"family": "nonlinear", "expression": "p * a + q", "start": {"p": 1}})
+
+
 def test_default_candidates_are_those_that_the_data_can_carry():
     found = results(surface(n=9), predictors=["a", "b", "c"])
     assert list(found.models) == ["linear", "linear-pruned", "interactions", "interactions-pruned"]

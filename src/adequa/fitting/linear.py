@@ -1,6 +1,7 @@
 """Fits, and prunes, any family that is linear in its coefficients."""
 
 import math
+from collections import Counter
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,9 +25,8 @@ def fit_linear(spec: ModelSpec, study: Study, observations: Observations, y: Flo
     form = LINEAR_FAMILIES[spec.family](spec, model_columns(spec, study)[0], observations)
     form = _with_factors(form, study, observations)
     require_enough_rows(len(form.monomials), observations.n)
-    if len(set(form.names)) < len(form.names):
-        twice = next(name for name in form.names if form.names.count(name) > 1)
-        raise NotEstimable("same_name", f"Two of its terms are both called {twice}. Rename the column.")
+    if twice := [name for name, count in Counter(form.names).items() if count > 1]:
+        raise NotEstimable("same_name", f"Two of its terms are both called {twice[0]}. Rename the column.")
     values = form.values(observations.columns)
     for v, each in values.items():
         require_defined(f"The term {form.variables[v].name}", each, observations)
@@ -117,8 +117,9 @@ def _coded(form: LinearForm, values: dict[int, Floats], centred: bool) -> Linear
 
 
 def _dependence(form: LinearForm, values: dict[int, Floats], columns: list[int]) -> str:
+    names = form.names
     text = (
-        f"These data cannot tell apart the terms {listing([form.names[column] for column in columns], 12)}: "
+        f"These data cannot tell apart the terms {listing([names[column] for column in columns], 12)}: "
         "one is (almost) a combination of the others."
     )
     monomials = [form.monomials[column] for column in columns]

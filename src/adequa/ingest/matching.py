@@ -53,6 +53,8 @@ def _absent(grid: Grid, header: Header, name: str, key: str) -> str:
     names = [heading.name for heading in header.headings.values()]
     with_unit = [other for other in names if folded(split_unit(other)[0]) == folded(name)]
     cure = f"Did you mean '{with_unit[0]}'?" if with_unit else suggestion(name, names)
+    if key.endswith(".expression"):
+        cure += " If it is a parameter, give it a value under `start`."
     is_code_page = grid.encoding is not None and not grid.encoding.casefold().startswith("utf")
     if is_code_page or not all(map(str.isprintable, names)):
         cure += " If names look garbled, set `data.encoding` to the file's code page."

@@ -39,6 +39,7 @@ def all_tied(n: int) -> Ints:
     return np.zeros(n, np.int64)
 
 
-def row_blocks(n: int, width: int) -> Iterator[slice]:
-    size = max(BLOCK_CELLS // max(width, 1), 4 * width)
+def row_blocks(n: int, width: int, at_least: int | None = None) -> Iterator[slice]:
+    """By default a block is several times as tall as it is wide, or factorising it would gain nothing."""
+    size = max(BLOCK_CELLS // max(width, 1), at_least or 4 * width)
     return (slice(start, min(start + size, n)) for start in range(0, n, size))

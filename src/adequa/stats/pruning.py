@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adequa.stats.arrays import Floats, Ints, Mask
+from adequa.stats.arrays import Floats, Ints, Mask, row_blocks
 
 
 @dataclass(frozen=True)
@@ -101,11 +101,13 @@ def _p_of_weakest(f: Floats, open_terms: Mask, widths: Ints, df: Ints) -> Floats
 
 def _drop(fits: Factorised, among: Ints, columns: Ints) -> None:
     """Holds one coefficient of each fit at zero, by projecting its direction out of the factorisation."""
-    direction = fits.root[among, columns]
-    direction /= np.linalg.norm(direction, axis=1, keepdims=True)
-    lost = np.einsum("fi,fi->f", direction, fits.effects[among])
-    fits.effects[among] -= lost[:, None] * direction
-    root = fits.root[among]
-    fits.root[among] = root - (root @ direction[..., None]) * direction[:, None]
-    fits.ss_residual[among] += lost**2
+    direction = np.zeros_like(fits.effects)  # zero leaves the other fits as they are, without copying any
+    direction[among] = fits.root[among, columns]
+    direction[among] /= np.linalg.norm(direction[among], axis=1, keepdims=True)
+    lost = np.einsum("fi,fi->f", direction, fits.effects)
+    np.subtract(fits.effects, lost[:, None] * direction, out=fits.effects)
+    for rows in row_blocks(fits.root.shape[1], direction.size, at_least=1):
+        block = fits.root[:, rows]
+        block -= (block @ direction[..., None]) * direction[:, None]
+    fits.ss_residual[among] += lost[among] ** 2
     fits.df_residual[among] += 1

@@ -87,7 +87,10 @@ def study_needs(study: Study) -> Needs:
             for key, text in (("where", study.where), ("control", study.control))
             if text
         ),
-        *((f"models.{name}", *model_columns(spec, study)) for name, spec in study.models.items()),
+        *(
+            (f"models.{name}" + ".expression" * bool(spec.expression), *model_columns(spec, study))
+            for name, spec in study.models.items()
+        ),
     ]
     for key, numbers, labels in asked:
         _follow(needs, study, key, numbers, labels, ())

@@ -13,7 +13,7 @@ from adequa.validation.case import Case
 
 MOST_SINGLE_UNITS = 100
 FOLDS = 10
-STACK_CELLS = 4_000_000  # folds are solved together as far as their p × p matrices fit in this
+STACK_CELLS = 500_000  # folds are solved together as far as their p × p matrices fit in this
 
 
 def make_folds(observations: Observations, study: Study) -> Ints:
