@@ -20,11 +20,6 @@ class Strong:
 
 
 @dataclass(frozen=True)
-class Emphasis:
-    text: str
-
-
-@dataclass(frozen=True)
 class Code:
     """A study key, a file name or a hash. It may break anywhere."""
 
@@ -38,7 +33,7 @@ class Ref:
     label: str
 
 
-Span = str | Strong | Emphasis | Code | Ref | Maths
+Span = str | Strong | Code | Ref | Maths
 Text = str | tuple[Span, ...]
 
 

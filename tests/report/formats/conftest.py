@@ -74,8 +74,6 @@ def blocks():
                 ": ",
                 d.Strong("strong"),
                 " ",
-                d.Emphasis("slanted"),
-                " ",
                 d.Code("0123456789abcdef" * 8),
                 " ",
                 maths(r"\frac{a}{b} + x_i^2"),

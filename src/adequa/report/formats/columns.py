@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Table, Text, spans
+from adequa.report.document import Code, Document, Ref, Span, Strong, Table, Text, spans
 from adequa.report.formats.breaks import unbreakable
 from adequa.report.formats.measure import (
     BOLD,
@@ -104,7 +104,7 @@ def extent(text: Text, document: Document) -> tuple[float, float]:
 
 
 def _extent(span: Span, document: Document) -> tuple[float, float]:
-    if not isinstance(span, str | Strong | Emphasis | Code | Ref):
+    if not isinstance(span, str | Strong | Code | Ref):
         pieces = [maths_width(piece) for piece in unbreakable(span, LONGEST_WORD)]
         return min(sum(pieces), max(pieces, default=0) + 2), sum(pieces)  # an operator stays with its operand
     text = printable(plain((span,), document))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup, escape
 
-from adequa.report.document import Code, Emphasis, Ref, Span, Strong, Text, spans
+from adequa.report.document import Code, Ref, Span, Strong, Text, spans
 from adequa.report.formats.measure import printable
 from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
@@ -39,8 +39,6 @@ def _span(span: Span, numbers: dict[str, tuple[str, str]]) -> str:
             return _literal(span)
         case Strong(text):
             return f"<strong>{_literal(text)}</strong>"
-        case Emphasis(text):
-            return f"<em>{_literal(text)}</em>"
         case Code(text):
             return f"<code>{_literal(text)}</code>"
         case Ref(label) if label not in numbers:  # a notebook shows only part of the document

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Text, spans
+from adequa.report.document import Code, Document, Ref, Span, Strong, Text, spans
 from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
 LONGEST_WORD = 11.0  # a wider word may be cut at the end of a line
@@ -34,7 +34,7 @@ def _plain(span: Span, document: Document) -> str:
     match span:
         case str():
             return span
-        case Strong() | Emphasis() | Code():
+        case Strong() | Code():
             return span.text
         case Ref():
             return " ".join(document.numbers[span.label])

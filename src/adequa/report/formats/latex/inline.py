@@ -2,7 +2,7 @@
 
 import re
 
-from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Text, spans
+from adequa.report.document import Code, Document, Ref, Span, Strong, Text, spans
 from adequa.report.formats.breaks import JOINT, SUM, is_between, pieces_of
 from adequa.report.formats.latex.escape import MATHS, code, escaped, spelt, whole
 from adequa.report.formats.measure import GAP, LONGEST_WORD, items_of
@@ -30,8 +30,6 @@ def _span(span: Span, document: Document) -> str:
             return escaped(span)
         case Strong(text):
             return rf"\textbf{{{escaped(text)}}}"
-        case Emphasis(text):
-            return rf"\emph{{{escaped(text)}}}"
         case Code(text):
             return code(text)
         case Ref(name):

@@ -2,14 +2,14 @@
 
 from zlib import crc32
 
-from adequa.report.document import Code, Document, Emphasis, Ref, Span, Strong, Text, spans
+from adequa.report.document import Code, Document, Ref, Span, Strong, Text, spans
 from adequa.report.formats.breaks import unbreakable
 from adequa.report.formats.measure import LONGEST_WORD, items_of
 from adequa.report.formats.word.equations import equation
 from adequa.report.formats.word.markup import field, run, tag
 from adequa.report.maths import Atom, Brackets, Maths, Scripts
 
-STYLES = {Strong: "Strong", Emphasis: "Emphasis", Code: "Code"}
+STYLES = {Strong: "Strong", Code: "Code"}
 STRONG = tag("w:b")
 
 
@@ -21,7 +21,7 @@ def _span(span: Span, document: Document, weight: str, size: str) -> str:
     match span:
         case str():
             return run(span, weight + size)
-        case Strong() | Emphasis() | Code():
+        case Strong() | Code():
             return run(span.text, tag("w:rStyle", val=STYLES[type(span)]) + weight + size)
         case Ref(label):
             kind, number = document.numbers[label]

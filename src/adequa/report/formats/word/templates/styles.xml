@@ -114,7 +114,6 @@
     <w:name w:val="Default Paragraph Font"/><w:semiHidden/>
   </w:style>
   <w:style w:type="character" w:styleId="Strong"><w:name w:val="Strong"/><w:rPr><w:b/></w:rPr></w:style>
-  <w:style w:type="character" w:styleId="Emphasis"><w:name w:val="Emphasis"/><w:rPr><w:i/></w:rPr></w:style>
   <w:style w:type="character" w:customStyle="1" w:styleId="Code">
     <w:name w:val="Code"/>
     <w:rPr><w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:cs="Courier New"/><w:noProof/></w:rPr>
