@@ -77,7 +77,7 @@ class Fitter:
 
     def _fit(self, spec: ModelSpec, y: Floats) -> Fit:
         observations, numbers = self.observations, model_columns(spec, self.study)[0]
-        if spec.family in ("scheffe", "osadebe"):
+        if spec.is_mixture:
             for rows in filter(None, (observations, self.control)):
                 refuse_negative_components(numbers, rows)
         require_defined(f"The {spec.transform_in_words} of the response", y, observations)

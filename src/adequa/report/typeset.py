@@ -2,14 +2,13 @@
 
 import re
 
-from adequa.formatting import number, short
+from adequa.formatting import PLAIN_DIGITS, number, short
 from adequa.records.results import Model
 from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts, maths
 from adequa.report.view import ModelView
 from adequa.study.expressions import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
 
 SIGNS = {"-": "−", "*": "×", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
-PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 LEFT_SIDES = {None: "#0", "log": "ln(#0)", "sqrt": r"\sqrt{#0}", "inverse": r"\frac{1}{#0}"}
 LONGEST_FRACTION = 60  # characters above or below the line; a fraction cannot break
 

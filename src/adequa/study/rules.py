@@ -44,7 +44,7 @@ def broken_rules(study: Study, needs_data: bool) -> list[Fault]:
 def term_count(spec: ModelSpec, k: int) -> int:
     """How many coefficients a family has for k predictors, factors aside."""
     pairs, triples = comb(k, 2), comb(k, 3)
-    if spec.family in ("scheffe", "osadebe"):
+    if spec.is_mixture:
         beyond = {"linear": 0, "special_cubic": pairs + triples, "cubic": 2 * pairs + triples}
         return 2**k - 1 if spec.order == "centroid" else k + beyond.get(spec.order or "", pairs)
     if spec.degree:
@@ -134,7 +134,7 @@ def _columns(spec: ModelSpec, study: Study) -> Iterator[Fault]:
     k = len(numbers)
     if spec.family in LAWS and k != 1:
         yield ("predictors",), f"the family '{spec.family}' takes one predictor, not {k}. Name it here."
-    elif spec.family in ("scheffe", "osadebe") and k < 2:
+    elif spec.is_mixture and k < 2:
         yield ("predictors",), "a mixture needs at least two components. List them."
     elif not numbers and not labels:
         yield ("predictors",), "this key is required. List the columns that explain the response."

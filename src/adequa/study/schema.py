@@ -89,6 +89,10 @@ class ModelSpec(Keys, frozen=True, omit_defaults=True):
     claims: dict[Claim, str] | None = None
 
     @property
+    def is_mixture(self) -> bool:
+        return self.family in ("scheffe", "osadebe")
+
+    @property
     def transform_in_words(self) -> str:
         return TRANSFORM_WORDS[self.transform]
 

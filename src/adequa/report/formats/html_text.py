@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from markupsafe import Markup, escape
 
+from adequa.formatting import PLAIN_DIGITS
 from adequa.report.document import Code, Ref, Span, Strong, Text, spans
 from adequa.report.formats.measure import printable
 from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
 POWER_OF_TEN = re.compile("(?<=×10)[⁻⁰¹²³⁴-⁹]+")
-PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 LONG_PRODUCT = re.compile(r"(?<=\S{6}\*)(?=\S{6})")
 LONG_FORMULA = 120  # atoms
 NO_BREAK_SPACE = "\u00a0"

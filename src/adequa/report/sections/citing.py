@@ -48,7 +48,7 @@ def _fitting(view: View) -> Iterator[str]:
         rows = counted(sum(len(group.rows) for group in excluded), "row")
         reasons = listing([group.reason.removeprefix("excluded: ") for group in excluded])
         yield f"This was after excluding {rows} of the table ({reasons})."
-    if any(spec.family in ("scheffe", "osadebe") for spec in specs):
+    if any(spec.is_mixture for spec in specs):
         yield "Mixtures were modelled by canonical polynomials (Scheffé 1958)."
     if any(spec.prune for spec in specs):
         yield "Pruned models were reduced by backward elimination that kept the hierarchy of terms."
