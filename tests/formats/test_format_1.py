@@ -1,0 +1,65 @@
+"""What the first release stored opens, whole, in this one."""
+
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import msgspec
+import pytest
+from projects import ADEQUA, Project, command
+
+from adequa.audit.record import decode_results, read_audit
+
+FROZEN = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("format-1")
+    with tarfile.open(FROZEN / "reports.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict | list):
+        return {path: value}
+    items = value.items() if isinstance(value, dict) else enumerate(value)
+    return {place: leaf for key, item in items for place, leaf in leaves(item, (*path, key)).items()}
+
+
+def test_no_stored_value_is_lost_on_reading(reports):
+    text = (reports / "cured/results.json").read_bytes()
+    read = json.loads(msgspec.json.encode(decode_results(text, [""])[""]))
+    assert leaves(json.loads(text)).items() <= leaves(read).items()
+    assert read_audit(reports / "pair/audit.json").declared["responses"].keys() == {"strength", "slump"}
+
+
+@pytest.mark.parametrize("path", ["cured", "cured/bundle.zip", "pair", "pair/slump"])
+def test_it_is_not_called_altered(reports, path):
+    done = command(*ADEQUA, "verify", reports / path)
+    assert (done.returncode, done.stdout.split()[0]) == (0, "Reproduced"), done.stdout + done.stderr
+
+
+def test_an_edited_coefficient_is_altered(reports, tmp_path):
+    folder = shutil.copytree(reports / "pair/slump", tmp_path / "slump")
+    results = json.loads((folder / "results.json").read_bytes())
+    results["models"]["surface"]["coefficients"]["w/c"]["estimate"] *= 1.01
+    (folder / "results.json").write_text(json.dumps(results))
+    done = command(*ADEQUA, "verify", folder)
+    assert (done.returncode, "coefficients.w/c.estimate" in done.stdout) == (1, True), done.stdout
+
+
+def test_its_project_and_its_bundle_build_the_same_results(reports, tmp_path):
+    project = Project(shutil.copytree(FROZEN / "project", tmp_path / "project"))
+    shutil.unpack_archive(reports / "cured/bundle.zip", tmp_path / "bundle")
+    bundle = Project(tmp_path / "bundle")
+    project.build()
+    bundle.build()
+    assert project.read("reports/cured/results.json") == bundle.read("reports/cured/results.json")
+    stored, built = (
+        json.loads((folder / "pair/results.json").read_bytes())["responses"]["strength"]["models"]["logged"]
+        for folder in (reports, project / "reports")
+    )
+    assert built["ss_residual"] == pytest.approx(stored["ss_residual"], rel=1e-9)
