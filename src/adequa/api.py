@@ -102,13 +102,13 @@ class Analysis:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
+        from adequa.report.inputs import AnalysedResponse
         from adequa.report.notebook import notebook_html
-        from adequa.report.subject import Part
-        from adequa.validation.exhibits import exhibits
+        from adequa.validation.details import model_details
 
         parts = {
-            part: Part(
-                o.study, o.extract, o.dataset, o.results, exhibits(o.dataset, o.fits, o.results, o.study)
+            part: AnalysedResponse(
+                o.study, o.extract, o.dataset, o.results, model_details(o.dataset, o.fits, o.results, o.study)
             )
             for part, o in self._outcomes.items()
         }

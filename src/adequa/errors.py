@@ -1,19 +1,38 @@
 """The error that users see, and the wording that its messages share."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 MOST_FAULTS_SHOWN = 12
 
 
-class InputError(ValueError):
-    """Something the user can mend. Each fault names the place and the cure."""
+class Fault(NamedTuple):
+    """One thing to mend."""
 
-    def __init__(self, *faults: str) -> None:
-        self.faults = faults
-        shown = list(faults[:MOST_FAULTS_SHOWN])
+    text: str  # names the place and the cure
+    key: str = ""  # the dotted study key or the option that it is about, such as data.sheet or --response
+
+
+class InputError(ValueError):
+    """Something the user can mend. `key` applies to each fault that is given as plain text."""
+
+    def __init__(self, *faults: str | Fault, key: str = "") -> None:
+        self.faults = tuple(Fault(fault, key) if isinstance(fault, str) else fault for fault in faults)
+        shown = [fault.text for fault in self.faults[:MOST_FAULTS_SHOWN]]
         if hidden := len(faults) - len(shown):
             shown.append(f"... and {hidden:,} more.")
         super().__init__("\n".join(shown))
+
+    @property
+    def key(self) -> str:
+        """The key of the first fault that has one."""
+        return next((fault.key for fault in self.faults if fault.key), "")
+
+    def under(self, key: str) -> "InputError":
+        """The same faults, told as belonging to one entry of the study, such as models.plane."""
+        return InputError(
+            *(Fault(f"{key}: {own.text}", f"{key}.{own.key}".rstrip(".")) for own in self.faults)
+        )
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from adequa.fitting.families.mixtures import refuse_negative_components
 from adequa.fitting.forms import columns_read
 from adequa.fitting.records import Fit
 from adequa.ingest.derived import Names
-from adequa.records.exhibits import Predictions
+from adequa.records.details import Predictions
 from adequa.records.table import Extract, Observations
 from adequa.study.columns import Needs, file_columns, match_name
 from adequa.study.schema import DataSource, Study

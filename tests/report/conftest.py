@@ -9,11 +9,11 @@ from tables import ROOT, awkward_study, blends, example, surface
 from adequa.analysis import analyse
 from adequa.ingest.extract import extract_file, extract_frame
 from adequa.report.document import HouseStyle
+from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.report.render import render
-from adequa.report.subject import Part, Provenance, Subject
 from adequa.study.columns import study_needs
 from adequa.study.load import study_from_keys
-from adequa.validation.exhibits import exhibits
+from adequa.validation.details import model_details
 
 LONG = {
     "a": "Содержание микрокремнезёма в вяжущем по массе цемента (%)",
@@ -65,17 +65,19 @@ def make_subject(name, style=None, **more):
         else extract_frame(frame, source, needs)
     )
     found = analyse("case", extract, file.study)
-    shown = exhibits(found.dataset, found.fits, found.results, file.study)
-    part = Part(file.study, extract, found.dataset, found.results, shown)
+    shown = model_details(found.dataset, found.fits, found.results, file.study)
+    part = AnalysedResponse(file.study, extract, found.dataset, found.results, shown)
     provenance = Provenance(
         "0123456789ab", {}, {}, None, None, 1e-6, file.declared_keys, {"results.json": b"{}"}
     )
-    return Subject("case", file.study, {"": part}, style or HouseStyle(paper=file.study.paper), provenance)
+    return ReportInputs(
+        "case", file.study, {"": part}, style or HouseStyle(paper=file.study.paper), provenance
+    )
 
 
 @dataclass(frozen=True)
 class Built:
-    subject: Subject
+    inputs: ReportInputs
     folder: Path
 
 
@@ -88,8 +90,8 @@ def subject_of():
 def built(tmp_path_factory):
     @cache
     def build(name):
-        subject, folder = make_subject(name), tmp_path_factory.mktemp("report")
-        assert render(subject, folder) == []
-        return Built(subject, folder)
+        inputs, folder = make_subject(name), tmp_path_factory.mktemp("report")
+        assert render(inputs, folder) == []
+        return Built(inputs, folder)
 
     return build

@@ -103,7 +103,7 @@ def test_an_examiner_with_a_calculator_gets_each_result(subject_of, name):
 
 def test_a_long_table_is_capped_but_keeps_its_flagged_row(built):
     report = built("strength-laws")
-    document = build_document(report.subject)
+    document = build_document(report.inputs)
     table = next(block for block in document.blocks if getattr(block, "label", "") == "abrams--residuals")
     assert [table.rows[index][0] for index in table.marked] == ["385"]
     assert "Only 20 of 80 rows" in plain(table.note, document)

@@ -54,7 +54,7 @@ rule validate:
         fitted="results/{study}/stamps/fit",
     output:
         results="results/{study}/results.json",
-        exhibits="results/{study}/exhibits.zip",
+        details="results/{study}/details.zip",
         stamp="results/{study}/stamps/validate",
     log:
         "results/{study}/logs/validate.log",
@@ -75,7 +75,7 @@ rule report:
     input:
         tidy="results/{study}/tidy.zip",
         results="results/{study}/results.json",
-        exhibits="results/{study}/exhibits.zip",
+        details="results/{study}/details.zip",
         validated="results/{study}/stamps/validate",
     output:
         preview=report(

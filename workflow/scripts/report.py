@@ -1,4 +1,4 @@
-"""tidy.zip, results.json and exhibits.zip -> reports/NAME."""
+"""tidy.zip, results.json and details.zip -> reports/NAME."""
 
 from pathlib import Path
 
@@ -8,18 +8,18 @@ from adequa.audit.record import decode_results
 from adequa.pipeline.publish import publish
 from adequa.pipeline.state import Job
 from adequa.records import storage
-from adequa.records.exhibits import Exhibit
+from adequa.records.details import ModelDetail
 from adequa.records.table import Tidy
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 
 
 def main(job: Job) -> None:
     file = job.plan.sources.file
     tidied = storage.load(job.folder / "tidy.zip", dict[str, Tidy])
-    shown = storage.load(job.folder / "exhibits.zip", dict[str, dict[str, Exhibit]])
+    shown = storage.load(job.folder / "details.zip", dict[str, dict[str, ModelDetail]])
     results = decode_results((job.folder / "results.json").read_bytes(), list(file.parts))
     parts = {
-        part: Part(study, tidied[part].extract, tidied[part].dataset, results[part], shown[part])
+        part: AnalysedResponse(study, tidied[part].extract, tidied[part].dataset, results[part], shown[part])
         for part, study in file.parts.items()
     }
 

@@ -1,4 +1,4 @@
-"""tidy.zip and fits.zip -> results.json and exhibits.zip."""
+"""tidy.zip and fits.zip -> results.json and details.zip."""
 
 from adequa.audit.sources import part_name
 from adequa.fitting.records import Fits
@@ -7,7 +7,7 @@ from adequa.pipeline.state import Job, write_if_changed
 from adequa.records import storage
 from adequa.records.results import results_file
 from adequa.records.table import Tidy
-from adequa.validation.exhibits import exhibits
+from adequa.validation.details import model_details
 from adequa.validation.study import validate_fits
 
 
@@ -20,6 +20,6 @@ def main(job: Job) -> None:
         dataset = tidied[part].dataset
         with for_part(part):
             results[part] = validate_fits(part_name(file.name, part), dataset, fits[part], study)
-            shown[part] = exhibits(dataset, fits[part], results[part], study)
-    storage.save(shown, job.folder / "exhibits.zip")
+            shown[part] = model_details(dataset, fits[part], results[part], study)
+    storage.save(shown, job.folder / "details.zip")
     write_if_changed(job.folder / "results.json", storage.to_json(results_file(file.name, results)))

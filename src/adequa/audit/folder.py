@@ -14,8 +14,8 @@ from adequa.audit.sources import Sources, part_name
 from adequa.records.results import results_file
 from adequa.records.storage import to_json
 from adequa.report.document import HouseStyle
+from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.report.render import render
-from adequa.report.subject import Part, Provenance, Subject
 from adequa.study.schema import Study
 
 MOST_BYTES_ATTACHED = 2_000_000  # of data in the PDF's copy of the record
@@ -24,7 +24,7 @@ MOST_BYTES_ATTACHED = 2_000_000  # of data in the PDF's copy of the record
 def fill_folder(
     folder: Path,
     sources: Sources,
-    parts: dict[str, Part],
+    parts: dict[str, AnalysedResponse],
     git: Git | None,
     only: str | None = None,
     run_templates: bool = True,
@@ -42,7 +42,7 @@ def fill_folder(
     results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
     audit = _record(sources, parts, git, only, results)
     style = _house_style(study, sources, run_templates)
-    warnings += render(Subject(name, study, shown, style, _provenance(audit, results)), folder, cores)
+    warnings += render(ReportInputs(name, study, shown, style, _provenance(audit, results)), folder, cores)
     (folder / "results.json").write_bytes(results)
     audit = replace(audit, outputs=hashes_of_folder(folder), system=system())
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
@@ -50,7 +50,7 @@ def fill_folder(
 
 
 def _record(
-    sources: Sources, parts: dict[str, Part], git: Git | None, only: str | None, results: bytes
+    sources: Sources, parts: dict[str, AnalysedResponse], git: Git | None, only: str | None, results: bytes
 ) -> Audit:
     data = {name: encode_extract(part.extract) for name, part in parts.items()}
     audit = Audit(

@@ -16,7 +16,7 @@ from adequa.audit.folder import fill_folder
 from adequa.audit.hashing import hashes_of_folder
 from adequa.audit.record import Audit
 from adequa.audit.sources import Sources
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 from adequa.study.schema import StudyFile
 
 PAGES = ("report.html", "report.pdf")
@@ -27,7 +27,7 @@ def check_by_rebuilding(
     found: Mapping[str, str],
     audit: Audit,
     file: StudyFile,
-    parts: dict[str, Part],
+    parts: dict[str, AnalysedResponse],
     findings: Findings,
 ) -> None:
     with TemporaryDirectory() as scratch:
@@ -51,7 +51,9 @@ def check_by_rebuilding(
         findings.not_rebuilt["another adequa made them and this one makes them differently"] = faults
 
 
-def _with_recorded_results(parts: dict[str, Part], folder: Path, audit: Audit) -> dict[str, Part]:
+def _with_recorded_results(
+    parts: dict[str, AnalysedResponse], folder: Path, audit: Audit
+) -> dict[str, AnalysedResponse]:
     """The recorded digits were found to hold, and they are the ones that the report prints."""
     keys = list(parts) if audit.part is None else [""]
     recorded = record.decode_results((folder / "results.json").read_bytes(), keys)

@@ -8,21 +8,21 @@ from adequa.audit.extracts import decode_extract
 from adequa.audit.record import Audit
 from adequa.audit.sources import part_name
 from adequa.records.table import Extract
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 from adequa.study.columns import file_columns
 from adequa.study.schema import Study, StudyFile
-from adequa.validation.exhibits import exhibits
+from adequa.validation.details import model_details
 
 JITTER = 1e-14  # a few dozen rounding errors
 
 
-def recompute(audit: Audit, file: StudyFile, jitter: bool = False) -> dict[str, Part]:
+def recompute(audit: Audit, file: StudyFile, jitter: bool = False) -> dict[str, AnalysedResponse]:
     parts = {}
     for name in file.parts if audit.part is None else [audit.part]:
         study, extract = file.parts[name], decode_extract(audit.data[name])
         done = analyse(part_name(file.name, name), _jittered(extract, study) if jitter else extract, study)
-        shown = {} if jitter else exhibits(done.dataset, done.fits, done.results, study)
-        parts[name] = Part(study, extract, done.dataset, done.results, shown)
+        shown = {} if jitter else model_details(done.dataset, done.fits, done.results, study)
+        parts[name] = AnalysedResponse(study, extract, done.dataset, done.results, shown)
     return parts
 
 

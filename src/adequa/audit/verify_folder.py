@@ -19,7 +19,7 @@ from adequa.audit.unpacking import NOT_A_FILE
 from adequa.errors import InputError
 from adequa.records.results import results_file
 from adequa.records.storage import to_json
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 from adequa.study.load import study_from_keys
 from adequa.study.schema import StudyFile
 
@@ -76,7 +76,7 @@ def _check_record(audit: Audit, file: StudyFile, findings: Findings) -> None:
     findings.altered += [f"audit.json: {fault}" for fault, holds in checks.items() if not holds]
 
 
-def _results_files(audit: Audit, parts: dict[str, Part]) -> dict[str, bytes]:
+def _results_files(audit: Audit, parts: dict[str, AnalysedResponse]) -> dict[str, bytes]:
     each = {name: part.results for name, part in parts.items()}
     if audit.part is not None:
         return {"results.json": to_json(each[audit.part])}

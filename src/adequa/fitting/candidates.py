@@ -33,7 +33,7 @@ def fit_candidates(dataset: Dataset, study: Study) -> Fits:
         try:
             candidates[name] = fitter.fit(spec)
         except InputError as error:
-            raise InputError(f"models.{name}: {error}") from None
+            raise error.under(f"models.{name}") from None
     restored = None
     if dataset.with_excluded:
         with suppress(InputError):  # an excluded row may be one that no model can take

@@ -30,6 +30,4 @@ def for_part(part: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(
-            *(f"responses.{part}: {fault}" if part else fault for fault in error.faults)
-        ) from None
+        raise (error.under(f"responses.{part}") if part else error) from None

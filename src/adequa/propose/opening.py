@@ -35,9 +35,8 @@ def open_table(path: Path, response: str, sheet: str | None, draft: Draft, ask: 
         except InputError as error:
             faults.append(error)
     if not found:
-        raise InputError(
-            *[text for fault in faults for text in fault.faults] or [f"{path.name}: it is empty."]
-        )
+        each_fault = [own for error in faults for own in error.faults]
+        raise InputError(*each_fault) if faults else InputError(f"{path.name}: it is empty.")
     found.sort(key=lambda each: -len(each.table.kept))
     sheets = [f"'{each.table.grid.sheet}'" for each in found]
     others = zip(found[1:], sheets[1:], strict=True)

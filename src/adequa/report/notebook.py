@@ -6,15 +6,15 @@ from tempfile import TemporaryDirectory
 from adequa.report.document import Block, Document, Figure, Heading, HouseStyle
 from adequa.report.figures.drawing import draw_figures
 from adequa.report.formats import html
+from adequa.report.inputs import AnalysedResponse
 from adequa.report.sections import views_of
 from adequa.report.sections.candidates import comparison_table
 from adequa.report.sections.summary import summary
-from adequa.report.subject import Part
 
 DPI = 150
 
 
-def notebook_html(parts: dict[str, Part], declared: frozenset[str]) -> str:
+def notebook_html(parts: dict[str, AnalysedResponse], declared: frozenset[str]) -> str:
     blocks: list[Block] = []
     for name, view in views_of(parts, declared).items():
         blocks += [Heading(1, name, view.label("response"))] if name else []

@@ -7,19 +7,19 @@ from adequa.report.background import started
 from adequa.report.document import Document, Figure, References
 from adequa.report.figures.drawing import draw_figures
 from adequa.report.formats import csv_tables, html, pdf
+from adequa.report.inputs import ReportInputs
 from adequa.report.sections import build_document, views_of
-from adequa.report.subject import Subject
 from adequa.report.view import View
 
 DPI, PRINT_DPI = 200, 300
 
 
-def render(subject: Subject, folder: Path, cores: int = 1) -> list[str]:
+def render(inputs: ReportInputs, folder: Path, cores: int = 1) -> list[str]:
     """Returns what the user should be told. The bytes written do not depend on `cores`."""
-    document, views = build_document(subject), views_of(subject.parts, subject.provenance.declared)
-    wants_pdf = "pdf" in subject.study.wanted_formats
+    document, views = build_document(inputs), views_of(inputs.parts, inputs.provenance.declared)
+    wants_pdf = "pdf" in inputs.study.wanted_formats
     warning = None
-    with started(lambda: _figures(subject, views, document, folder), cores) as figures_drawn:
+    with started(lambda: _figures(inputs, views, document, folder), cores) as figures_drawn:
         if "" in views:
             csv_tables.write(views[""], folder)
         page = html.page(document)
@@ -29,14 +29,14 @@ def render(subject: Subject, folder: Path, cores: int = 1) -> list[str]:
             return (folder / "figures" / f"{label}.png").read_bytes()
 
         if wants_pdf and not (warning := pdf.missing_engine()):
-            pdf.write(page, picture, subject.provenance.attachments, folder / "report.pdf")
+            pdf.write(page, picture, inputs.provenance.attachments, folder / "report.pdf")
         (folder / "report.html").write_bytes(html.with_pictures(page, picture).encode())
-    _exports(subject, document, folder)
+    _exports(inputs, document, folder)
     return [warning] if warning else []
 
 
-def _exports(subject: Subject, document: Document, folder: Path) -> None:
-    formats = subject.study.wanted_formats
+def _exports(inputs: ReportInputs, document: Document, folder: Path) -> None:
+    formats = inputs.study.wanted_formats
     cited = [
         work.bibtex for block in document.blocks if isinstance(block, References) for work in block.items
     ]
@@ -52,17 +52,17 @@ def _exports(subject: Subject, document: Document, folder: Path) -> None:
     if "xlsx" in formats:
         from adequa.report.formats import workbook
 
-        workbook.write(subject, document, folder)
+        workbook.write(inputs, document, folder)
 
 
-def _figures(subject: Subject, views: dict[str, View], document: Document, folder: Path) -> None:
-    formats, figures = set(subject.study.wanted_formats), folder / "figures"
+def _figures(inputs: ReportInputs, views: dict[str, View], document: Document, folder: Path) -> None:
+    formats, figures = set(inputs.study.wanted_formats), folder / "figures"
     kinds = ["pdf", "svg"] if "figures" in formats else ["pdf"] if "latex" in formats else []
     figures.mkdir(exist_ok=True)
     # A report of several responses takes over the figures of their own reports.
     taken = set()
     for name, view in views.items():
-        if name and set(subject.parts[name].study.wanted_formats) == formats:
+        if name and set(inputs.parts[name].study.wanted_formats) == formats:
             for drawn in (folder / name / "figures").glob("*"):
                 shutil.copyfile(drawn, figures / view.label(drawn.name))
                 taken.add(view.label(drawn.stem))

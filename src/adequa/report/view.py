@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from adequa.formatting import number, with_unit
-from adequa.records.exhibits import Exhibit
+from adequa.records.details import ModelDetail
 from adequa.records.results import Model, Results
 from adequa.records.table import Observations
 from adequa.report.document import Heading, Ref
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 
 LEVELS: tuple[Literal[1, 2, 3], ...] = (1, 2, 3)
 LONG_NAME, LONG_EQUATION = 30, 600  # characters
@@ -33,7 +33,7 @@ def slugs(names: Iterable[str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class View:
-    part: Part
+    part: AnalysedResponse
     declared: frozenset[str]  # the study keys that the user set
     prefix: str = ""  # of every label, in a report of several responses
     folder: str = ""  # where its tables are, in such a report
@@ -104,8 +104,8 @@ class ModelView:
         return self.view.results.models[self.name]
 
     @property
-    def exhibit(self) -> Exhibit:
-        return self.view.part.exhibits[self.name]
+    def detail(self) -> ModelDetail:
+        return self.view.part.details[self.name]
 
     @property
     def scale(self) -> str:

@@ -16,14 +16,14 @@ from adequa.errors import listing, suggestion
 from adequa.study.schema import Study
 
 KeyPath = tuple[str | int, ...]
-Fault = tuple[KeyPath, str]
+KeyFault = tuple[KeyPath, str]
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def convert_keys(keys: object) -> tuple[dict[str, Any], list[Fault]]:
-    faults: list[Fault] = []
+def convert_keys(keys: object) -> tuple[dict[str, Any], list[KeyFault]]:
+    faults: list[KeyFault] = []
     return _convert(keys, _study_type(), (), faults) or {}, faults
 
 
@@ -32,7 +32,7 @@ def _study_type() -> inspect.Type:
     return inspect.type_info(Study)
 
 
-def _convert(value: Any, kind: inspect.Type, path: KeyPath, faults: list[Fault], hint: str = "") -> Any:
+def _convert(value: Any, kind: inspect.Type, path: KeyPath, faults: list[KeyFault], hint: str = "") -> Any:
     match kind:
         case inspect.Metadata():
             return _convert(value, kind.type, path, faults, (kind.extra_json_schema or {})["description"])
@@ -61,7 +61,7 @@ def _convert(value: Any, kind: inspect.Type, path: KeyPath, faults: list[Fault],
         return None
 
 
-def _struct(value: Mapping[Any, Any], kind: inspect.StructType, path: KeyPath, faults: list[Fault]) -> Any:
+def _struct(value: Mapping[Any, Any], kind: inspect.StructType, path: KeyPath, faults: list[KeyFault]) -> Any:
     fields = {field.name: field for field in kind.fields}
     converted = {}
     for key, item in value.items():

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from adequa.errors import InputError
-from adequa.study.convert import Fault, KeyPath, convert_keys
+from adequa.errors import Fault, InputError
+from adequa.study.convert import KeyFault, KeyPath, convert_keys
 from adequa.study.rules import broken_rules
 from adequa.study.schema import Study, StudyFile
 
@@ -57,7 +57,7 @@ def _assemble(
     keys = merged(defaults, declared)
     shared = {key: value for key, value in keys.items() if key != "responses"}
     parts: dict[str, Study] = {}
-    faults: list[Fault] = []
+    faults: list[KeyFault] = []
     for part, own in (keys.get("responses") or {"": {}}).items():
         if keys.get("responses") and not _is_folder_name(part, parts):
             faults.append((("responses", part), "this cannot name a folder. Use a name like strength-28d."))
@@ -93,6 +93,6 @@ def _dotted(path: KeyPath) -> str:
     return ".".join(step for step in path if isinstance(step, str))
 
 
-def _refuse(faults: Iterable[Fault], place: Callable[[KeyPath], str]) -> None:
-    if messages := [f"{place(path)}: {text}" for path, text in faults]:
+def _refuse(faults: Iterable[KeyFault], place: Callable[[KeyPath], str]) -> None:
+    if messages := [Fault(f"{place(path)}: {text}", _dotted(path)) for path, text in faults]:
         raise InputError(*messages)

@@ -6,7 +6,7 @@ from math import comb
 
 from adequa.errors import InputError, listing, suggestion
 from adequa.study.columns import derived_name, file_columns, model_columns
-from adequa.study.convert import NUMBER, Fault, KeyPath
+from adequa.study.convert import NUMBER, KeyFault, KeyPath
 from adequa.study.expressions import columns_in
 from adequa.study.schema import AlphaRule, Family, ModelSpec, Study
 
@@ -29,7 +29,7 @@ FAMILY_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 
 
-def broken_rules(study: Study, needs_data: bool) -> list[Fault]:
+def broken_rules(study: Study, needs_data: bool) -> list[KeyFault]:
     # The later rules read the expressions, so those must be sound first.
     return list(_expressions(study)) or [
         *_study(study, needs_data),
@@ -54,7 +54,7 @@ def term_count(spec: ModelSpec, k: int) -> int:
     )
 
 
-def _expressions(study: Study) -> Iterator[Fault]:
+def _expressions(study: Study) -> Iterator[KeyFault]:
     texts: list[tuple[KeyPath, str | None]] = [(("where",), study.where), (("control",), study.control)]
     texts += [(("derived", name), text) for name, text in study.derived.items()]
     for name, spec in study.models.items():
@@ -73,7 +73,7 @@ def _expressions(study: Study) -> Iterator[Fault]:
             yield path, str(error)
 
 
-def _study(study: Study, needs_data: bool) -> Iterator[Fault]:
+def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
     if needs_data and not study.data_source.file:
         yield ("data",), "this key is required. Name the table, such as data/cubes.xlsx."
     if not study.response:
@@ -110,7 +110,7 @@ def _study(study: Study, needs_data: bool) -> Iterator[Fault]:
             yield (key,), f"there is no model '{name}'. {suggestion(name, known)}"
 
 
-def _model(spec: ModelSpec, study: Study) -> Iterator[Fault]:
+def _model(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
     required, optional = FAMILY_KEYS[spec.family]
     plain = ModelSpec(spec.family)
     for key in spec.__struct_fields__:
@@ -129,7 +129,7 @@ def _model(spec: ModelSpec, study: Study) -> Iterator[Fault]:
             yield ("start", parameter), f"the expression does not use '{parameter}'. Remove it, or use it."
 
 
-def _columns(spec: ModelSpec, study: Study) -> Iterator[Fault]:
+def _columns(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
     numbers, labels = model_columns(spec, study)
     k = len(numbers)
     if spec.family in LAWS and k != 1:
@@ -159,7 +159,7 @@ def _depends_on_response(name: str, study: Study, within: tuple[str, ...] = ()) 
     return any(_depends_on_response(other, study, (*within, derived or "")) for other in inner)
 
 
-def _repeats(path: KeyPath, names: list[str]) -> Iterator[Fault]:
+def _repeats(path: KeyPath, names: list[str]) -> Iterator[KeyFault]:
     seen: set[str] = set()
     for name in names:
         if name in seen:

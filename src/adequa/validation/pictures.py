@@ -4,7 +4,7 @@ import numpy as np
 
 from adequa.fitting.forms import LinearForm, columns_read
 from adequa.formatting import number
-from adequa.records.exhibits import Picture, Surface, Trace
+from adequa.records.details import Picture, Surface, Trace
 from adequa.records.table import Columns, Labels
 from adequa.stats.arrays import Floats
 from adequa.validation.case import Case

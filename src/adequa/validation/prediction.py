@@ -4,7 +4,7 @@ import numpy as np
 
 from adequa.errors import InputError, listing
 from adequa.fitting.forms import LinearForm, columns_read
-from adequa.records.exhibits import Predictions
+from adequa.records.details import Predictions
 from adequa.records.table import Columns
 from adequa.stats.arrays import Floats, Mask
 from adequa.stats.distributions import t_critical

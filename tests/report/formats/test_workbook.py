@@ -18,11 +18,11 @@ from adequa.report.formats import workbook
 from adequa.report.formats.workbook import rows
 from adequa.report.formats.workbook.formulas import translate
 from adequa.report.formats.workbook.tables import read_number
-from adequa.report.subject import Part, Provenance, Subject
+from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.study.columns import study_needs
 from adequa.study.evaluate import evaluate
 from adequa.study.load import study_from_keys
-from adequa.validation.exhibits import exhibits
+from adequa.validation.details import model_details
 
 LEVELS = ["=1+1", 'it\'s "odd"', "<r>x</r>", "SORT(a)"]
 MODELS = {
@@ -58,9 +58,9 @@ def part(columns, **keys):
     study = study_from_keys("made-up", {"response": "y", "detail": list(keys["models"]), **keys}).study
     extract = extract_frame(pd.DataFrame(columns), study.data_source, study_needs(study))
     found = analyse("made-up", extract, study)
-    shown = exhibits(found.dataset, found.fits, found.results, study)
+    shown = model_details(found.dataset, found.fits, found.results, study)
     assert set(shown) == set(keys["models"])
-    return Part(study, extract, found.dataset, found.results, shown)
+    return AnalysedResponse(study, extract, found.dataset, found.results, shown)
 
 
 def families():
@@ -92,7 +92,7 @@ def write(parts, document, folder):
     provenance = Provenance("ab12cd34", {}, {}, None, None, 1e-9, frozenset(), {})
     folder.mkdir(exist_ok=True)
     study = next(iter(parts.values())).study
-    workbook.write(Subject("made-up", study, parts, document.style, provenance), document, folder)
+    workbook.write(ReportInputs("made-up", study, parts, document.style, provenance), document, folder)
     return folder / "workings.xlsx"
 
 
@@ -129,7 +129,7 @@ def fresh(path, convert):
 
 
 def test_every_family_recalculates_to_its_results(parts, fresh):
-    models = [each.results.models[name] for each in parts.values() for name in each.exhibits]
+    models = [each.results.models[name] for each in parts.values() for name in each.details]
     sheets = [sheet for sheet in fresh if sheet.title.endswith("checks")]
     for model, sheet in zip(models, sheets, strict=True):
         found, test = steps(sheet), model.tests["overall_f"]

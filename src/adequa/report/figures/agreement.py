@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (110, 90)) -> Figure:
-    view, rows, table = shown.view, shown.exhibit.rows, shown.exhibit.control
+    view, rows, table = shown.view, shown.detail.rows, shown.detail.control
     control = view.part.dataset.control
 
     def draw(canvas: "Canvas") -> None:
@@ -61,7 +61,7 @@ def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (11
 
 
 def control_intervals(shown: ModelView, indices: Ints) -> Figure:
-    view, table, control = shown.view, shown.exhibit.control, shown.view.part.dataset.control
+    view, table, control = shown.view, shown.detail.control, shown.view.part.dataset.control
     assert table and control
 
     def draw(canvas: "Canvas") -> None:

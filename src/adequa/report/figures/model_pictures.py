@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from adequa.formatting import fixed, short
-from adequa.records.exhibits import Picture, Surface, Trace
+from adequa.records.details import Picture, Surface, Trace
 from adequa.report.document import TEXT_WIDTH_MM, Figure
 from adequa.report.figures.style import (
     BAND,
@@ -32,7 +32,7 @@ BEYOND = " Hatching marks where the model is beyond its data."
 
 
 def model_pictures(shown: ModelView) -> Iterator[Figure]:
-    picture = shown.exhibit.picture
+    picture = shown.detail.picture
     if picture and picture.traces:
         yield _traces(shown, picture)
     if picture and picture.surface and np.ptp(np.nan_to_num(picture.surface.predictions.predicted)) > 0:
@@ -61,9 +61,9 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
                 ((size[0] - 20) / across - 6, 56 if alone else 32),
             )
         if alone:
-            shares = shown.exhibit.shares
+            shares = shown.detail.shares
             x = shares.fitted[0] if shares else view.observations.columns.numbers[traces[0].column]
-            points(panels[0], x, view.observations.response, shown.exhibit.rows.flagged, "Measured")
+            points(panels[0], x, view.observations.response, shown.detail.rows.flagged, "Measured")
         for axes in panels[len(traces) :]:
             axes.remove()
         legend_below(canvas, panels[0])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def residual_plots(shown: ModelView) -> Figure:
-    rows, model, unit = shown.exhibit.rows, shown.model, shown.view.results.response.unit
+    rows, model, unit = shown.detail.rows, shown.model, shown.view.results.response.unit
     residual = f"Residual ({unit})" if unit and not model.spec.transform else "Residual"
 
     grid, room, height = ((1, 3), (38, 36), 54) if rows.cook is None else ((2, 2), (64, 36), 100)
@@ -55,7 +55,7 @@ def residual_plots(shown: ModelView) -> Figure:
 
 
 def _influence(axes: "Axes", shown: ModelView, room: tuple[float, float]) -> None:
-    rows, model = shown.exhibit.rows, shown.model
+    rows, model = shown.detail.rows, shown.model
     assert rows.leverage is not None and rows.cook is not None
     points(axes, rows.leverage, rows.cook, rows.flagged)
     for place in np.unique(rows.leverage[np.isnan(rows.cook)].round(6)):

@@ -44,7 +44,7 @@ def significance_figure(shown: ModelView) -> Figure:
 
 def _f_distribution(axes: "Axes", shown: ModelView) -> None:
     density, overall, found = (
-        shown.exhibit.f_density,
+        shown.detail.f_density,
         shown.model.tests["overall_f"],
         shown.model.significance,
     )
@@ -78,7 +78,7 @@ def _f_distribution(axes: "Axes", shown: ModelView) -> None:
 
 
 def _errors(axes: "Axes", shown: ModelView) -> None:
-    curve, found = shown.exhibit.beta_by_alpha, shown.model.significance
+    curve, found = shown.detail.beta_by_alpha, shown.model.significance
     assert curve and found and shown.model.alpha
     axes.plot(curve.x, curve.x, color=GREY, ls="--", label="Type I error")
     axes.plot(curve.x, curve.y, color=BLUE, label=f"Type II error at R² = {short(found.power_r2, 3)}")

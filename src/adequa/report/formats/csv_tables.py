@@ -94,9 +94,9 @@ def write(view: View, folder: Path) -> None:
 def _model_tables(shown: ModelView, folder: Path) -> None:
     dataset, rows, table, shares = (
         shown.view.part.dataset,
-        shown.exhibit.rows,
-        shown.exhibit.control,
-        shown.exhibit.shares,
+        shown.detail.rows,
+        shown.detail.control,
+        shown.detail.shares,
     )
     keys = ("measured", "fitted", "residuals", "deviations", "leverage", "studentised", "cook")
     numbers = [(key, getattr(rows, key)) for key in keys if getattr(rows, key) is not None]

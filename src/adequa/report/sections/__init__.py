@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from adequa.errors import counted
 from adequa.report.document import Block, Contents, Document, Heading
+from adequa.report.inputs import AnalysedResponse, ReportInputs
 from adequa.report.sections import (
     audit,
     candidates,
@@ -22,7 +23,6 @@ from adequa.report.sections import (
     summary,
     worked,
 )
-from adequa.report.subject import Part, Subject
 from adequa.report.view import ModelView, View, slugs
 from adequa.report.vocabulary import VERDICTS
 
@@ -38,8 +38,8 @@ MODEL_SECTIONS: tuple[Callable[[ModelView], Iterable[Block]], ...] = (
 )
 
 
-def build_document(subject: Subject) -> Document:
-    views = views_of(subject.parts, subject.provenance.declared)
+def build_document(inputs: ReportInputs) -> Document:
+    views = views_of(inputs.parts, inputs.provenance.declared)
     if single := views.get(""):
         opening = list(summary.summary(single))
         body = list(_body(single))
@@ -61,20 +61,20 @@ def build_document(subject: Subject) -> Document:
         Contents(),
         *body,
         *methods.methods(list(views.values())),
-        *audit.audit(subject.provenance),
+        *audit.audit(inputs.provenance),
     ]
     return Document(
-        name=subject.name,
-        title=subject.study.title or subject.name,
+        name=inputs.name,
+        title=inputs.study.title or inputs.name,
         subtitle=subtitle,
-        style=subject.style,
-        fingerprint=subject.provenance.fingerprint,
+        style=inputs.style,
+        fingerprint=inputs.provenance.fingerprint,
         blocks=blocks,
         headlines=headlines.headlines(views),
     )
 
 
-def views_of(parts: dict[str, Part], declared: frozenset[str]) -> dict[str, View]:
+def views_of(parts: dict[str, AnalysedResponse], declared: frozenset[str]) -> dict[str, View]:
     slug = slugs(parts)
     return {
         name: View(part, declared, f"{slug[name]}---", f"{name}/") if name else View(part, declared)

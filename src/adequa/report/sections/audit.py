@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adequa.formatting import short
 from adequa.report.document import Block, Code, Facts, Heading, Paragraph, Text
-from adequa.report.subject import Provenance
+from adequa.report.inputs import Provenance
 
 
 def audit(provenance: Provenance) -> Iterator[Block]:

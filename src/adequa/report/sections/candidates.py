@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adequa.formatting import BLANK, number, p_value, share
 from adequa.report.document import Block, Bullets, Code, Column, Formula, Paragraph, Strong, Table, Text
 from adequa.report.sections.claims import claims_table
-from adequa.report.sections.common import with_keys
+from adequa.report.sections.table_shapes import with_keys
 from adequa.report.typeset import equation
 from adequa.report.view import LONG_EQUATION, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word

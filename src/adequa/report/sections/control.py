@@ -8,12 +8,19 @@ from adequa.errors import counted
 from adequa.formatting import fixed, share, short
 from adequa.report.document import Block, Column, Paragraph, Table, Text, spans
 from adequa.report.figures.agreement import control_intervals
-from adequa.report.sections.common import aligned, cap_note, printed_rows, row_cells, row_columns, tests_table
+from adequa.report.sections.table_shapes import (
+    aligned,
+    cap_note,
+    printed_rows,
+    row_cells,
+    row_columns,
+    tests_table,
+)
 from adequa.report.view import ModelView
 
 
 def control(shown: ModelView) -> Iterator[Block]:
-    view, evidence, table = shown.view, shown.model.control, shown.exhibit.control
+    view, evidence, table = shown.view, shown.model.control, shown.detail.control
     observations = view.part.dataset.control
     if not (evidence and table and observations):
         return

@@ -7,7 +7,7 @@ import numpy as np
 from adequa.errors import counted, listing
 from adequa.formatting import BLANK, number, p_clause, short
 from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Span, Strong, Table, Text
-from adequa.report.sections.common import MOST_ROWS_PRINTED, row_cells, row_columns
+from adequa.report.sections.table_shapes import MOST_ROWS_PRINTED, row_cells, row_columns
 from adequa.report.view import View
 from adequa.stats.arrays import Ints
 from adequa.study.columns import derived_name, ratio_part

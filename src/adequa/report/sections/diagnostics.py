@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adequa.report.document import Block, Paragraph
 from adequa.report.figures.residuals import residual_plots
-from adequa.report.sections.common import tests_table
+from adequa.report.sections.table_shapes import tests_table
 from adequa.report.view import ModelView
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from adequa.formatting import BLANK, number, p_value, share
 from adequa.report.document import Block, Column, Formula, Paragraph, Table, Text
-from adequa.report.sections.common import aligned, cap_note, printed_rows, row_cells, row_columns
+from adequa.report.sections.table_shapes import aligned, cap_note, printed_rows, row_cells, row_columns
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView
 from adequa.report.vocabulary import f_clause
@@ -32,7 +32,7 @@ def fit_tables(shown: ModelView) -> Iterator[Block]:
 
 
 def _residuals(shown: ModelView) -> Table:
-    table, observations, model = shown.exhibit.rows, shown.view.observations, shown.model
+    table, observations, model = shown.detail.rows, shown.view.observations, shown.model
     indices = printed_rows(observations.n, table.flagged, table.residuals)
     # Enough decimals to show the residuals, however small they are beside the values.
     spread = np.abs(table.residuals).max() or np.abs(table.deviations).max()

@@ -7,7 +7,7 @@ from adequa.formatting import fixed, number, p_value, share, short, with_unit
 from adequa.report.document import Block, Bullets, Column, Facts, Formula, Paragraph, Table, Text
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.figures.model_pictures import model_pictures
-from adequa.report.sections.common import cap_note, printed_rows, row_cells, row_columns
+from adequa.report.sections.table_shapes import cap_note, printed_rows, row_cells, row_columns
 from adequa.report.typeset import definitions, equation
 from adequa.report.view import ModelView
 from adequa.report.vocabulary import VERDICTS, described, f_clause
@@ -52,13 +52,13 @@ def symbols_in_words(shown: ModelView) -> str:
         sentences.append(
             f"Each X is a pseudo component, computed from the amounts of {listing(spec.predictors or [])}"
         )
-    elif shown.exhibit.shares:
+    elif shown.detail.shares:
         sentences.append("Each z is that component's share of the total, not its amount")
     return ". ".join(sentences)
 
 
 def valid_range(shown: ModelView) -> str:
-    view, formula, shares = shown.view, shown.model.formula, shown.exhibit.shares
+    view, formula, shares = shown.view, shown.model.formula, shown.detail.shares
     if shares:
         kind = "Pseudo components" if shown.model.spec.vertices else "Shares"
         spans = zip(shares.names, shares.fitted.min(1), shares.fitted.max(1), strict=True)
@@ -110,7 +110,7 @@ def _pruning(shown: ModelView) -> Iterator[Block]:
 
 def _shares(shown: ModelView) -> Iterator[Block]:
     shares, dataset, components = (
-        shown.exhibit.shares,
+        shown.detail.shares,
         shown.view.part.dataset,
         shown.model.spec.predictors or [],
     )

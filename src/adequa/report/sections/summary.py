@@ -19,12 +19,12 @@ from adequa.report.document import (
 )
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.checklist import checklist
-from adequa.report.sections.common import with_keys
 from adequa.report.sections.form import (
     symbols_in_words,
     valid_range,
 )
 from adequa.report.sections.significance import origin
+from adequa.report.sections.table_shapes import with_keys
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word

@@ -87,7 +87,7 @@ def _r2(value: float | None) -> Maths:
 
 
 def _sums_of_squares(shown: ModelView) -> Iterator[Block]:
-    model, rows = shown.model, shown.exhibit.rows
+    model, rows = shown.model, shown.detail.rows
     yield _step("Mean", ("the chapter's ", maths(r"\bar{Y}")))
     yield _line(
         r"\bar{y} = \frac{\sum y_j}{n} = \frac{#0}{#1} = #2", rows.total, shown.view.results.n, rows.mean

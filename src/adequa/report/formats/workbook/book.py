@@ -12,7 +12,7 @@ from adequa.report.formats.workbook.data import FIRST_ROW, observations_sheet, s
 from adequa.report.formats.workbook.sheets import Book, Sheet
 from adequa.report.formats.workbook.tables import table_sheet
 from adequa.report.formats.workbook.validation import model_sheets
-from adequa.report.subject import Subject
+from adequa.report.inputs import ReportInputs
 
 NO_DATE = datetime(1980, 1, 1)  # the earliest that a zip file can hold
 GUIDE = (
@@ -22,18 +22,18 @@ GUIDE = (
 )
 
 
-def write(subject: Subject, document: Document, folder: Path) -> None:
+def write(inputs: ReportInputs, document: Document, folder: Path) -> None:
     """Writes folder/workings.xlsx."""
     with Workbook(folder / "workings.xlsx", {"in_memory": True}) as workbook:
         author = printable(document.style.author or "")
         workbook.set_properties({"title": printable(document.title), "author": author, "created": NO_DATE})
         book = Book(workbook, document.style.paper, f"Fingerprint {document.fingerprint}")
         contents = book.sheet("Contents", "", full_title(document))
-        for stem, part in subject.parts.items():
+        for stem, part in inputs.parts.items():
             source_sheet(book, stem, part)
             data = observations_sheet(book, stem, part, control=False)
             control = observations_sheet(book, stem, part, control=True) if part.dataset.control else None
-            for name in part.exhibits:
+            for name in part.details:
                 model_sheets(book, stem, part, name, data, control)
         for block in document.flat_blocks:
             if isinstance(block, Table):

@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_col_to_name
 from adequa.records.table import Columns, Observations
 from adequa.report.formats.measure import BOLD
 from adequa.report.formats.workbook.sheets import TITLE_ROWS, Book, Sheet, digits_wide, number_format
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 
 MOST_ROWS = 10_000
 FIRST_ROW = TITLE_ROWS + 1
@@ -37,7 +37,7 @@ def cap_remark(count: int, shown: int = MOST_ROWS) -> str:
     return f" Only the first {shown:,} of {count:,} rows are shown." if count > shown else ""
 
 
-def naming_columns(rows: Observations, part: Part) -> list[tuple[str, Sequence[float | str]]]:
+def naming_columns(rows: Observations, part: AnalysedResponse) -> list[tuple[str, Sequence[float | str]]]:
     """What tells one observation from another."""
     columns: list[tuple[str, Sequence[float | str]]] = [("Row in file", rows.rows[:MOST_ROWS].tolist())]
     if rows.ids:
@@ -45,7 +45,7 @@ def naming_columns(rows: Observations, part: Part) -> list[tuple[str, Sequence[f
     return columns
 
 
-def observations_sheet(book: Book, stem: str, part: Part, control: bool) -> DataSheet:
+def observations_sheet(book: Book, stem: str, part: AnalysedResponse, control: bool) -> DataSheet:
     dataset, response = part.dataset, part.results.response
     rows = dataset.control if control and dataset.control else dataset.fitted
     title = (
@@ -73,7 +73,7 @@ def observations_sheet(book: Book, stem: str, part: Part, control: bool) -> Data
     )
 
 
-def source_sheet(book: Book, stem: str, part: Part) -> None:
+def source_sheet(book: Book, stem: str, part: AnalysedResponse) -> None:
     extract = part.extract
     title = "The columns that the study uses, as read from the lab file"
     sheet = book.sheet(stem, "As read", f"{stem}: {title}" if stem else title)

@@ -19,7 +19,7 @@ from adequa.report.formats.workbook.data import (
 from adequa.report.formats.workbook.formulas import terms_of, translate
 from adequa.report.formats.workbook.sheets import Live, Sheet, number_format
 from adequa.report.formats.workbook.terms import TermsSheet
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 from adequa.study.columns import is_linear
 from adequa.study.evaluate import evaluate
 from adequa.study.expressions import quoted
@@ -43,7 +43,7 @@ class RowsSheet:
     """Each column is one expression, which gives both its formulas and the values that they show."""
 
     def __init__(
-        self, sheet: Sheet, data: DataSheet, terms: TermsSheet | None, model: Model, part: Part
+        self, sheet: Sheet, data: DataSheet, terms: TermsSheet | None, model: Model, part: AnalysedResponse
     ) -> None:
         self.sheet, self.data, self.terms, self.model = sheet, data, terms, model
         self.size = min(data.observations.n, MOST_ROWS, MOST_PRODUCTS // max(len(model.terms), 1))

@@ -8,7 +8,7 @@ from adequa.report.formats.workbook.rows import RowsSheet
 from adequa.report.formats.workbook.sheets import Book, Live
 from adequa.report.formats.workbook.steps import Steps
 from adequa.report.formats.workbook.terms import TermsSheet
-from adequa.report.subject import Part
+from adequa.report.inputs import AnalysedResponse
 
 MET = {True: "met", False: "not met"}
 SIGNIFICANT = {True: "significant", False: "not significant"}
@@ -22,7 +22,7 @@ CANCELLING = (
 
 
 def model_sheets(
-    book: Book, stem: str, part: Part, name: str, data: DataSheet, control: DataSheet | None
+    book: Book, stem: str, part: AnalysedResponse, name: str, data: DataSheet, control: DataSheet | None
 ) -> None:
     model, label = part.results.models[name], f"{stem} {name}".strip()
     called = f"{stem}: model {name}" if stem else f"Model {name}"
@@ -33,7 +33,7 @@ def model_sheets(
     rows = RowsSheet(
         book.sheet(label, "rows", f"{called}: fitted values and residuals"), data, terms, model, part
     )
-    rows.add_residuals(float(part.exhibits[name].rows.measured.mean()))
+    rows.add_residuals(float(part.details[name].rows.measured.mean()))
 
     _sums(steps, rows, model)
     _measures(steps, rows, model)
@@ -165,7 +165,7 @@ def _f_test(steps: Steps, model: Model) -> None:
     )
 
 
-def _checklist(steps: Steps, model: Model, part: Part) -> None:
+def _checklist(steps: Steps, model: Model, part: AnalysedResponse) -> None:
     criteria, checklist = part.study.criteria, model.checklist
     steps.heading("Checklist")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adequa.records.exhibits import Exhibit
+from adequa.records.details import ModelDetail
 from adequa.records.results import Results
 from adequa.records.table import Dataset, Extract
 from adequa.report.document import HouseStyle
@@ -10,14 +10,14 @@ from adequa.study.schema import Study
 
 
 @dataclass(frozen=True)
-class Part:
+class AnalysedResponse:
     """One response."""
 
     study: Study
     extract: Extract
     dataset: Dataset
     results: Results
-    exhibits: dict[str, Exhibit]  # one for each of results.selection.in_full
+    details: dict[str, ModelDetail]  # one for each of results.selection.in_full
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class Provenance:
 
 
 @dataclass(frozen=True)
-class Subject:
+class ReportInputs:
     name: str
     study: Study  # gives the title and the formats
-    parts: dict[str, Part]  # the single part "", or one for each of `responses` in a report of them all
+    parts: dict[str, AnalysedResponse]  # the single part "", or one for each of `responses`
     style: HouseStyle
     provenance: Provenance

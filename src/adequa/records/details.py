@@ -77,7 +77,7 @@ class Shares(Struct, frozen=True):
     control: Floats | None
 
 
-class Exhibit(Struct, frozen=True):
+class ModelDetail(Struct, frozen=True):
     rows: RowTable
     control: ControlTable | None
     picture: Picture | None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from adequa.fitting.records import Fit, Fits
-from adequa.records.exhibits import ControlTable, Curve, Exhibit, RowTable, Shares
+from adequa.records.details import ControlTable, Curve, ModelDetail, RowTable, Shares
 from adequa.records.results import Model, Results
 from adequa.records.table import Dataset, Observations
 from adequa.stats.arrays import Floats
@@ -17,17 +17,17 @@ from adequa.validation.significance import LADDER, beta
 
 
 @np.errstate(all="ignore")
-def exhibits(dataset: Dataset, fits: Fits, results: Results, study: Study) -> dict[str, Exhibit]:
+def model_details(dataset: Dataset, fits: Fits, results: Results, study: Study) -> dict[str, ModelDetail]:
     return {
-        name: _exhibit(Case(fit, dataset.fitted, study), results.models[name], dataset.control)
+        name: _detail(Case(fit, dataset.fitted, study), results.models[name], dataset.control)
         for name in results.selection.in_full
         if isinstance(fit := fits.candidates[name], Fit)
     }
 
 
-def _exhibit(case: Case, model: Model, control: Observations | None) -> Exhibit:
+def _detail(case: Case, model: Model, control: Observations | None) -> ModelDetail:
     has_f = model.tests["overall_f"].statistic is not None
-    return Exhibit(
+    return ModelDetail(
         rows=_rows(case, model),
         control=_control(case, control) if control else None,
         picture=picture(case),
