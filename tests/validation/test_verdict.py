@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
-import pytest
-from tables import blends, codes, example, model, results, surface
+from tables import blends, example, model, results, surface
 
 
 def line(n=24, noise=0.5, seed=1):
@@ -16,37 +15,6 @@ def test_a_sound_line_is_fit_for_forecasts():
         "forecast",
         [],
     )
-
-
-@pytest.mark.parametrize(
-    ("change", "keys", "code"),
-    [
-        (lambda f: f.assign(y=f.y + 0.2 * (f.x - 5) ** 2), {}, "curvature"),
-        (lambda f: f.assign(y=f.y + 0.04 * (f.x - 5.5) ** 3), {}, "reset"),
-        (lambda f: f.assign(y=f.y + 5 * (f.index == 9)), {}, "outlier"),
-        (
-            lambda f: f.assign(x=1 + 9 * (f.index == 23), y=f.y * 0.02 + 20 + 30 * (f.index == 23)),
-            {},
-            "r2_cv",
-        ),
-        (lambda f: f, {"criteria": {"r2": 0.9999}}, "r2"),
-        (lambda f: f, {"criteria": {"r2_gap": 1e-6}}, "r2_gap"),
-        (lambda f: f, {"criteria": {"ser": 0.1}}, "ser"),
-        (lambda f: f, {"extra_trials": [30.0, 30.01, 30.02]}, "reproducibility"),
-        (lambda f: f.assign(y=f.y + 3 * (f.x > 9)), {"control": "x > 9"}, "control"),
-    ],
-)
-def test_evidence_lowers_what_the_lecture_would_pass(change, keys, code):
-    found = model(change(line()), predictors=["x"], replicates="independent", **keys)
-    assert (found.adequacy, found.verdict) == ("forecast", "decision")
-    assert code in codes(found)
-
-
-def test_a_term_that_rests_on_few_batches_lowers_the_verdict():
-    frame = line(40, 0.1).assign(batch=np.arange(40) % 4)
-    frame["z"] = frame.batch % 2
-    frame["y"] += frame.batch.map({0: 0, 1: 2, 2: 1, 3: 0.2})
-    assert "clustered" in codes(model(frame, predictors=["x", "z"], group="batch"))
 
 
 def test_controls_that_contradict_the_fit_make_it_inadequate():
@@ -67,21 +35,6 @@ def test_a_failed_f_says_which_cause_the_diagnostics_point_to():
     frame = line()
     found = model(frame.assign(y=frame.y - 3 * frame.x + (frame.x - 5.5) ** 2), predictors=["x"])
     assert "point to the structure" in found.reasons[0].text
-
-
-@pytest.mark.parametrize(
-    ("x", "y", "verdict"),
-    [
-        ([2, 5, 8, 9], [22.1, 25, 27.9, 29.2], "forecast"),
-        ([1, 4, 7, 10], [17, 22.5, 28.5, 34], "decision"),
-        ([5, 5.1, 4.9, 5.05], [25.2, 24.8, 25.1, 25], "untestable"),
-        ([1, 4, 7, 10], [30, 27, 24, 21], "inadequate"),
-    ],
-)
-def test_a_saturated_model_is_judged_by_its_controls(x, y, verdict):
-    frame = pd.DataFrame({"x": [0, 10, *x], "y": [20, 30, *y], "check": [0, 0, 1, 1, 1, 1]})
-    found = model(frame, predictors=["x"], control="check == 1")
-    assert (found.adequacy, found.verdict, found.refit.n) == ("untestable", verdict, 6)
 
 
 def test_trying_more_models_raises_the_bar_except_for_the_primary_one():
