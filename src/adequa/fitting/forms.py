@@ -8,13 +8,13 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from adequa.expressions.evaluate import evaluate
+from adequa.expressions.syntax import FUNCTIONS, Name, columns_in, parse, quoted
 from adequa.records.table import Columns
 from adequa.stats.arrays import Floats, row_blocks
 from adequa.stats.curve_fit import Curve, jacobian
 from adequa.stats.monomials import Design, Monomial, containment, product_text
 from adequa.stats.pruning import Terms
-from adequa.study.evaluate import evaluate
-from adequa.study.expressions import FUNCTIONS, Name, columns_in, parse, quoted
 
 # A block of rows, the model's values there, and their derivatives (one line for each coefficient).
 Block = tuple[slice, Floats, Floats]

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from adequa.errors import listing
+from adequa.expressions.syntax import is_level
 from adequa.fitting.families import LINEAR_FAMILIES
 from adequa.fitting.forms import LinearForm, Variable
 from adequa.fitting.guards import LARGEST, require_defined, require_enough_rows, settled
@@ -17,7 +18,6 @@ from adequa.stats.least_squares import EXACT_FIT, dependent_columns, factorise, 
 from adequa.stats.monomials import Design
 from adequa.stats.pruning import Factorised, prune
 from adequa.study.columns import model_columns
-from adequa.study.expressions import is_level
 from adequa.study.schema import ModelSpec, Study
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from adequa.expressions.evaluate import evaluate
 from adequa.records.table import Columns, Labels
 from adequa.stats.arrays import Floats, Mask
 from adequa.study.columns import derived_name, file_columns, ratio_part
-from adequa.study.evaluate import evaluate
 from adequa.study.schema import Study
 
 

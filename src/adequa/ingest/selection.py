@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from adequa.errors import InputError, counted, listing, suggestion
+from adequa.expressions.syntax import columns_in
 from adequa.ingest.derived import Names
 from adequa.records.table import Extract, LeftOut
 from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import candidate_columns
-from adequa.study.expressions import columns_in
 from adequa.study.schema import Exclusion, Study
 
 

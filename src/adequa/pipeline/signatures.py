@@ -16,6 +16,7 @@ CODE = {
         "errors.py",
         "formatting.py",
         "study",
+        "expressions",
         "records",
         "stats/arrays.py",
         "ingest",

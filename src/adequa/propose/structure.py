@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from adequa.errors import counted, listing
+from adequa.expressions.syntax import quoted
 from adequa.propose.draft import Ask, Draft
 from adequa.propose.profile import Column
 from adequa.stats.arrays import Ints, Mask, all_tied, row_ranks
-from adequa.study.expressions import quoted
 
 _NUMBER = r"(?:id|idx|index|no|nr|num|number|name|code|label|ref|order|#|№)"
 _THING = (

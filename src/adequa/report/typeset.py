@@ -2,11 +2,11 @@
 
 import re
 
+from adequa.expressions.syntax import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
 from adequa.formatting import PLAIN_DIGITS, number, short
 from adequa.records.results import Model
 from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts, maths
 from adequa.report.view import ModelView
-from adequa.study.expressions import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
 
 SIGNS = {"-": "−", "*": "×", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 LEFT_SIDES = {None: "#0", "log": "ln(#0)", "sqrt": r"\sqrt{#0}", "inverse": r"\frac{1}{#0}"}

@@ -1,1 +1,1 @@
-"""The study file: its keys, how it is read, and its expressions."""
+"""The study file: its keys, and how it is read and checked."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from math import comb
 
 from adequa.errors import InputError, listing, suggestion
+from adequa.expressions.syntax import columns_in
 from adequa.study.columns import derived_name, file_columns, model_columns
 from adequa.study.convert import NUMBER, KeyFault, KeyPath
-from adequa.study.expressions import columns_in
 from adequa.study.schema import AlphaRule, Family, ModelSpec, Study
 
 MOST_TERMS = 2000

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from adequa.expressions.syntax import quoted, substituted
 from adequa.fitting.forms import CurveForm, columns_read
 from adequa.records.results import Formula
-from adequa.study.expressions import quoted, substituted
 from adequa.validation.case import Case
 
 FEWEST_DIGITS = 4

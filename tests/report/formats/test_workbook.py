@@ -12,6 +12,7 @@ import xlsxwriter
 from openxml_audit import OpenXmlValidator
 
 from adequa.analysis import analyse
+from adequa.expressions.evaluate import evaluate
 from adequa.ingest.extract import extract_frame
 from adequa.report.document import Column, Table
 from adequa.report.formats import workbook
@@ -20,7 +21,6 @@ from adequa.report.formats.workbook.formulas import translate
 from adequa.report.formats.workbook.tables import read_number
 from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.study.columns import study_needs
-from adequa.study.evaluate import evaluate
 from adequa.study.load import study_from_keys
 from adequa.validation.details import model_details
 

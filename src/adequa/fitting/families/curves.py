@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from adequa.expressions.syntax import quoted, substituted
 from adequa.fitting.forms import CurveForm
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats
-from adequa.study.expressions import quoted, substituted
 from adequa.study.schema import ModelSpec
 
 

@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 
 from adequa.errors import InputError, listing
+from adequa.expressions.syntax import quoted
 from adequa.fitting.forms import LinearForm, Variable
 from adequa.records.table import Observations
 from adequa.stats.least_squares import dependent_columns
 from adequa.stats.monomials import Monomial
-from adequa.study.expressions import quoted
 from adequa.study.schema import ModelSpec
 
 

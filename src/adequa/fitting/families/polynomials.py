@@ -2,10 +2,10 @@
 
 from itertools import combinations, combinations_with_replacement
 
+from adequa.expressions.syntax import quoted
 from adequa.fitting.forms import LinearForm, Variable
 from adequa.records.table import Observations
 from adequa.stats.monomials import Monomial
-from adequa.study.expressions import quoted
 from adequa.study.schema import ModelSpec
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from adequa.errors import counted
+from adequa.expressions.syntax import substituted
 from adequa.formatting import p_clause, percent, short
 from adequa.records.results import Model
 from adequa.report.document import (
@@ -28,7 +29,6 @@ from adequa.report.sections.table_shapes import with_keys
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word
-from adequa.study.expressions import substituted
 
 TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "decision": "limited"}
 CHARACTERS_A_LINE, EQUATION_CHARACTERS_A_LINE = 90, 90

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from adequa.study.expressions import COMPARISONS, TOKEN, Apply, Name, Node, parse, text_comparison
+from adequa.expressions.syntax import COMPARISONS, TOKEN, Apply, Name, Node, parse, text_comparison
 
 FUNCTIONS = {"log": "LN", "log10": "LOG10", "exp": "EXP", "sqrt": "SQRT", "abs": "ABS"}
 CONDITIONS = {"and": "AND", "or": "OR", "not": "NOT"}

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
+from adequa.expressions.evaluate import evaluate
+from adequa.expressions.syntax import quoted
 from adequa.records.results import Model
 from adequa.report.formats.workbook.data import (
     FIRST_ROW,
@@ -21,8 +23,6 @@ from adequa.report.formats.workbook.sheets import Live, Sheet, number_format
 from adequa.report.formats.workbook.terms import TermsSheet
 from adequa.report.inputs import AnalysedResponse
 from adequa.study.columns import is_linear
-from adequa.study.evaluate import evaluate
-from adequa.study.expressions import quoted
 
 MOST_PRODUCTS = 500_000  # rows times terms
 LONGEST_FORMULA = 8_000  # Excel takes 8,192 characters; a longer sum goes on in the next column

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from adequa.expressions.evaluate import evaluate
 from adequa.report.formats.workbook.data import FIRST_ROW
 from adequa.report.formats.workbook.formulas import translate
 from adequa.report.formats.workbook.sheets import Live, Sheet
-from adequa.study.evaluate import evaluate
 
 TITLES = ["Quantity", "How it is found", "Value", "In results.json", "Agree?"]
 WIDTHS = [40, 44, 17, 17, 9]

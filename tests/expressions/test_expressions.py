@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from adequa import InputError
-from adequa.study.evaluate import evaluate
-from adequa.study.expressions import columns_in, is_level, parse, quoted, substituted
+from adequa.expressions.evaluate import evaluate
+from adequa.expressions.syntax import columns_in, is_level, parse, quoted, substituted
 
 COLUMNS = {"a": np.array([2.0, np.nan]), "w/c": np.array([0.5, 0.25]), "yield": np.array([3.0, 4.0])}
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from adequa.expressions.syntax import Apply, Name, Node, parse, text_comparison
 from adequa.stats.arrays import Mask
-from adequa.study.expressions import Apply, Name, Node, parse, text_comparison
 
 
 def _condition(test: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,0 +1,1 @@
+"""The small language of derived columns, conditions, terms and curves."""
