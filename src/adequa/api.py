@@ -8,7 +8,7 @@ import numpy as np
 
 from adequa.analysis import Outcome, analyse
 from adequa.errors import InputError, listing, suggestion
-from adequa.forecasting import PREDICTED_COLUMNS, chosen_model, forecast, rules_for_new_table
+from adequa.forecasting import PREDICTED_COLUMNS, forecast, rules_for_new_table
 from adequa.ingest.extract import extract_frame
 from adequa.records.results import CombinedResults, Results, results_file
 from adequa.records.storage import to_json
@@ -76,7 +76,7 @@ class Analysis:
             rows.extend(extract.rows - 2)
             return extract
 
-        found = forecast(outcome, chosen_model(outcome, model), headers, read)
+        found = forecast(outcome.models.choose(model), outcome.study, headers, read)
         table = pandas.DataFrame(msgspec.structs.asdict(found), index=np.array(rows)).reindex(
             range(len(frame))
         )

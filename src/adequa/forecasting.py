@@ -5,63 +5,43 @@ from collections.abc import Callable
 import numpy as np
 from msgspec.structs import replace
 
-from adequa.analysis import Outcome
-from adequa.errors import InputError, suggestion
-from adequa.fitting.families.mixtures import refuse_negative_components
-from adequa.fitting.forms import columns_read
-from adequa.fitting.records import Fit
+from adequa.errors import InputError
+from adequa.families.forms import columns_read
+from adequa.fitting.guards import refuse_negative_components
 from adequa.ingest.derived import Names
+from adequa.prediction.model import FittedModel
 from adequa.records.details import Predictions
 from adequa.records.table import Extract, Observations
 from adequa.study.columns import Needs, file_columns, match_name
 from adequa.study.schema import DataSource, Study
-from adequa.validation.case import Case
-from adequa.validation.prediction import predictions, refuse_unknown_levels
 
 PREDICTED_COLUMNS = ("predicted", "low", "high", "extrapolated")
 
 
-def chosen_model(outcome: Outcome, model: str | None) -> str:
-    """The named model, or else the recommended one. A model that failed is never used unasked."""
-    results = outcome.results
-    name = model or results.recommended
-    if name is None:
-        raise InputError(
-            f"no model of {results.study} is recommended. To predict anyway, name a model. "
-            f"{suggestion('', results.models)}"
-        )
-    if name not in results.models:
-        raise InputError(f"{results.study} has no model '{name}'. {suggestion(name, results.models)}")
-    if results.models[name].verdict == "not_estimable":
-        raise InputError(f"the model '{name}' could not be fitted. {results.models[name].reasons[0].text}")
-    return name
-
-
 def forecast(
-    outcome: Outcome, name: str, headers: list[str], read: Callable[[Needs], Extract]
+    model: FittedModel, study: Study, headers: list[str], read: Callable[[Needs], Extract]
 ) -> Predictions:
     """`read` gives the needed columns of a table with these headers."""
-    fit = outcome.fits.candidates[name]
-    assert isinstance(fit, Fit)
-    study = _for_table(outcome.study, headers)
-    numbers, labels = columns_read(fit.form)
+    study = _for_table(study, headers)
+    numbers, labels = columns_read(model.form)
     # A predictor that was pruned away is not needed, but if it is given, its range is checked.
     numbers += [
-        each for each in fit.spec.predictors or [] if each not in numbers and _is_there(each, study, headers)
+        each
+        for each in model.spec.predictors or []
+        if each not in numbers and _is_there(each, study, headers)
     ]
-    extract = read(file_columns(study, f"the model {name}", numbers, labels))
+    extract = read(file_columns(study, f"the model {model.name}", numbers, labels))
     if extract.faults:
         raise InputError(*dict.fromkeys(fault.message for fault in extract.faults))
     columns = Names(extract.columns, study).columns(numbers, labels)
-    case = Case(fit, outcome.dataset.fitted, outcome.study)
     try:
-        refuse_unknown_levels(case, columns)
-        if case.components:
+        model.region.refuse_unknown_levels(columns)
+        if model.spec.is_mixture:
             rows = Observations(np.empty(columns.size), columns, extract.rows, None, None, extract.rows)
-            refuse_negative_components(fit.spec.predictors or [], rows)
+            refuse_negative_components(model.spec.predictors or [], rows)
     except InputError as error:
-        raise InputError(f"{extract.source}: {error}") from None
-    return predictions(case, columns)
+        raise InputError(f"{extract.source}: {error}", key=error.key) from None
+    return model.predict(columns)
 
 
 def rules_for_new_table(study: Study, file: str, headers: list[str] | None = None) -> DataSource:

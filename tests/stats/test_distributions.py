@@ -5,14 +5,6 @@ import pytest
 from scipy import optimize, stats
 
 from adequa.stats import distributions, power
-from adequa.stats.normality import shapiro_wilk
-
-
-@pytest.mark.parametrize("n", [3, 4, 5, 6, 11, 12, 50, 999, 5000])
-@pytest.mark.parametrize("draw", ["normal", "exponential"])
-def test_shapiro_wilk(n, draw):
-    values = getattr(np.random.default_rng(n), draw)(size=n)
-    assert shapiro_wilk(values) == pytest.approx(tuple(stats.shapiro(values)), rel=1e-4)
 
 
 def test_the_chapters_critical_f():

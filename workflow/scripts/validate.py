@@ -9,6 +9,7 @@ from adequa.records.results import results_file
 from adequa.records.table import Tidy
 from adequa.validation.details import model_details
 from adequa.validation.study import validate_fits
+from adequa.wording import worded
 
 
 def main(job: Job) -> None:
@@ -19,7 +20,7 @@ def main(job: Job) -> None:
     for part, study in file.parts.items():
         dataset = tidied[part].dataset
         with for_part(part):
-            results[part] = validate_fits(part_name(file.name, part), dataset, fits[part], study)
+            results[part] = worded(validate_fits(part_name(file.name, part), dataset, fits[part], study))
             shown[part] = model_details(dataset, fits[part], results[part], study)
     storage.save(shown, job.folder / "details.zip")
     write_if_changed(job.folder / "results.json", storage.to_json(results_file(file.name, results)))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from adequa.analysis import Outcome, analyse
 from adequa.errors import InputError, suggestion
-from adequa.forecasting import PREDICTED_COLUMNS, chosen_model, forecast, rules_for_new_table
+from adequa.forecasting import PREDICTED_COLUMNS, forecast, rules_for_new_table
 from adequa.ingest.extract import extract_file, read_with_cells
 from adequa.pipeline.planning import plan_all
 from adequa.pipeline.state import Fault
@@ -22,10 +22,10 @@ from adequa.study.columns import Needs
 def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     with contextlib.chdir(directory):
         outcome = _analysed(study)
-    name = chosen_model(outcome, model)
+    chosen = outcome.models.choose(model)
     _, headers, cells = read_with_cells(table, rules_for_new_table(outcome.study, str(table)), Needs())
     source = rules_for_new_table(outcome.study, str(table), headers)
-    found = forecast(outcome, name, headers, lambda needs: extract_file(table, source, needs))
+    found = forecast(chosen, outcome.study, headers, lambda needs: extract_file(table, source, needs))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     writer = csv.writer(sys.stdout, lineterminator="\n")
@@ -34,9 +34,9 @@ def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     for row, *values, outside in zip(cells, *columns, strict=True):
         flag = "true" if outside else "false" if math.isfinite(values[0]) else ""
         writer.writerow([*map(as_text, row), *(v if math.isfinite(v) else "" for v in values), flag])
-    if (verdict := outcome.results.models[name].verdict) != "forecast":
+    if chosen.verdict != "forecast":
         print(
-            f"Note: the model {name} is {VERDICTS[verdict]}. See its report before you rely on these.",
+            f"Note: the model {chosen.name} is {VERDICTS[chosen.verdict]}. See its report first.",
             file=sys.stderr,
         )
     return 0

@@ -7,24 +7,22 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from adequa.errors import InputError
-from adequa.fitting.families import CURVE_FAMILIES
-from adequa.fitting.families.mixtures import refuse_negative_components
-from adequa.fitting.forms import GivenForm
-from adequa.fitting.guards import require_defined, require_enough_rows, settled
+from adequa.families.family import form_of
+from adequa.families.forms import MOST_TERMS, CurveForm, GivenForm
+from adequa.fitting.guards import refuse_negative_components, require_defined, require_enough_rows, settled
 from adequa.fitting.linear import fit_linear, pruned
 from adequa.fitting.records import Failure, Fit, Fits, NotEstimable
 from adequa.records.table import Dataset, Observations
 from adequa.stats.arrays import Floats
 from adequa.stats.curve_fit import fit_curve
-from adequa.stats.transforms import TRANSFORMS
 from adequa.study.columns import model_columns
-from adequa.study.rules import DEFAULT_FAMILIES, MOST_TERMS, term_count
+from adequa.study.rules import DEFAULT_FAMILIES
 from adequa.study.schema import ModelSpec, Study
 
 
 def fit_candidates(dataset: Dataset, study: Study) -> Fits:
     fitter = Fitter(study, dataset.fitted, dataset.control)
-    not_tried: dict[str, str] = {}
+    not_tried: dict[str, Failure] = {}
     specs = study.models
     if not specs:
         specs, not_tried = _defaults(fitter)
@@ -45,7 +43,7 @@ def trials_variance(study: Study, spec: ModelSpec) -> tuple[float, int] | None:
     """The variance of the extra trials on the scale of the fit, and its degrees of freedom."""
     if not study.extra_trials:
         return None
-    trials = TRANSFORMS[spec.transform].forward(np.array(study.extra_trials))
+    trials = spec.scale.forward(np.array(study.extra_trials))
     return float(trials.var(ddof=1)), len(trials) - 1
 
 
@@ -60,7 +58,7 @@ class Fitter:
     def fit(self, spec: ModelSpec) -> Fit | Failure:
         if not spec.column:
             spec = replace(spec, predictors=model_columns(spec, self.study)[0])
-        y = TRANSFORMS[spec.transform].forward(self.observations.response)
+        y = spec.scale.forward(self.observations.response)
         plain = replace(spec, prune=False, claims=None)
         key = encode(plain)
         try:
@@ -71,8 +69,8 @@ class Fitter:
                 trials = trials_variance(self.study, spec)
                 return pruned(spec, full, self.observations, y, self.study.term_level, trials)
         except NotEstimable as reason:
-            self.unpruned.setdefault(key, Failure(plain, reason.code, reason.text))
-            return Failure(spec, reason.code, reason.text)
+            self.unpruned.setdefault(key, Failure(plain, reason.code, reason.values))
+            return Failure(spec, reason.code, reason.values)
         return replace(full, spec=spec)
 
     def _fit(self, spec: ModelSpec, y: Floats) -> Fit:
@@ -80,49 +78,38 @@ class Fitter:
         if spec.is_mixture:
             for rows in filter(None, (observations, self.control)):
                 refuse_negative_components(numbers, rows)
-        require_defined(f"The {spec.transform_in_words} of the response", y, observations)
+        require_defined(y, observations, "undefined.response", scale=spec.scale.words)
         trials = trials_variance(self.study, spec)
         if trials and not np.isfinite(trials[0]):
-            raise NotEstimable(
-                "undefined", f"The {spec.transform_in_words} of one of the extra trials is undefined."
-            )
+            raise NotEstimable("undefined.trials", scale=spec.scale.words)
         for name in numbers:
-            require_defined(f"The column {name}", observations.columns.numbers[name], observations)
-        if spec.column:
-            return self._given(spec, spec.column, y)
-        if spec.family in CURVE_FAMILIES:
-            return self._curve(spec, numbers, y)
-        return fit_linear(spec, self.study, observations, y)
+            require_defined(observations.columns.numbers[name], observations, "undefined.column", name=name)
+        factors = self.study.factors if spec.definition.is_linear else []
+        form = form_of(spec, numbers, {name: observations.columns.labels[name].present() for name in factors})
+        if isinstance(form, GivenForm):
+            return self._given(spec, form, y)
+        if isinstance(form, CurveForm):
+            return self._curve(spec, form, y)
+        return fit_linear(spec, form, observations, y)
 
-    def _given(self, spec: ModelSpec, column: str, y: Floats) -> Fit:
+    def _given(self, spec: ModelSpec, form: GivenForm, y: Floats) -> Fit:
         require_enough_rows((spec.k or 0) + 1, self.observations.n)
-        fitted, nothing = self.observations.columns.numbers[column], np.empty((0, 0))
-        form = GivenForm(column)
+        fitted, nothing = self.observations.columns.numbers[form.column], np.empty((0, 0))
         return Fit(
             spec, form, np.empty(0), np.empty(0), nothing, nothing, nothing, fitted, settled(y - fitted, y)
         )
 
-    def _curve(self, spec: ModelSpec, predictors: list[str], y: Floats) -> Fit:
-        form, start = CURVE_FAMILIES[spec.family](spec, predictors, self.observations)
-        require_enough_rows(len(start), self.observations.n)
-        curve = form.curve(self.observations.columns)
-        cure = (
-            "Give other values under `start`, or exclude the row."
-            if spec.start
-            else "Check the predictor's unit."
+    def _curve(self, spec: ModelSpec, form: CurveForm, y: Floats) -> Fit:
+        columns, law = self.observations.columns, spec.definition.start
+        start = np.array(
+            law(columns.numbers[(spec.predictors or [])[0]], y) if law else [*(spec.start or {}).values()]
         )
-        require_defined("The curve, at its starting values,", curve(start), self.observations, cure)
+        require_enough_rows(len(start), self.observations.n)
+        curve = form.curve(columns)
+        require_defined(curve(start), self.observations, "undefined.law" if law else "undefined.curve")
         found = fit_curve(curve, y, start)
         if found is None:
-            raise NotEstimable(
-                "no_convergence",
-                "The fit did not converge to a point where these data determine every parameter. "
-                + (
-                    "Try other values under `start`, or a curve with fewer parameters."
-                    if spec.start
-                    else "The data do not have this law's shape, or cover too narrow a range."
-                ),
-            )
+            raise NotEstimable("no_convergence.law" if law else "no_convergence.curve")
         (parameters, triangle), fitted = found, curve(found[0])
         residuals = settled(y - fitted, y, saturated=len(start) == len(y))
         return Fit(
@@ -130,21 +117,21 @@ class Fitter:
         )
 
 
-def _defaults(fitter: Fitter) -> tuple[dict[str, ModelSpec], dict[str, str]]:
+def _defaults(fitter: Fitter) -> tuple[dict[str, ModelSpec], dict[str, Failure]]:
     study, n = fitter.study, fitter.observations.n
     specs: dict[str, ModelSpec] = {}
-    not_tried: dict[str, str] = {}
+    not_tried: dict[str, Failure] = {}
     for family in DEFAULT_FAMILIES:
         spec = ModelSpec(family)
-        p = term_count(spec, len(study.predictors))
+        p = spec.definition.size(spec, len(study.predictors))
         outcome = fitter.fit(spec) if p < min(n, MOST_TERMS) else None
         if isinstance(outcome, Fit) and outcome.p < n:
             specs |= {family: spec, f"{family}-pruned": ModelSpec(family, prune=True)}
         elif isinstance(outcome, Failure):
-            not_tried[family] = outcome.text
+            not_tried[family] = outcome
         else:
-            not_tried[family] = (
-                f"Its {outcome.p if outcome else p:,} coefficients are too many for {n:,} observations."
+            not_tried[family] = Failure(
+                spec, "too_few_rows.default", {"p": outcome.p if outcome else p, "n": n}
             )
     # A model that the study names must appear, and so must one model, if only to say why it fails.
     for name in [study.primary, *study.detail] + ["linear"] * (not specs):

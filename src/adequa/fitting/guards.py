@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from adequa.errors import InputError
+from adequa.families.forms import MOST_TERMS
 from adequa.fitting.records import NotEstimable
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats
 from adequa.stats.least_squares import EXACT_FIT
-from adequa.study.rules import MOST_TERMS
 
 LARGEST = 1e150  # its square must be a float
 MOST_CELLS = 500_000_000  # observations × coefficients: 4 GB
@@ -14,27 +15,29 @@ MOST_CELLS = 500_000_000  # observations × coefficients: 4 GB
 
 def require_enough_rows(p: int, n: int) -> None:
     if p > n:
-        raise NotEstimable(
-            "too_few_rows",
-            f"It has {p:,} coefficients and there are only {n:,} observations. Use fewer terms, or more "
-            "mixes.",
-        )
+        raise NotEstimable("too_few_rows", p=p, n=n)
     if not p:
-        raise NotEstimable("no_terms", "It has no term that varies in these rows.")
+        raise NotEstimable("no_terms")
     if p > MOST_TERMS + 1 or n * p > MOST_CELLS:
-        raise NotEstimable(
-            "too_large",
-            f"{p:,} coefficients on {n:,} observations is past the limit of {MOST_TERMS:,} terms, or of "
-            f"{MOST_CELLS:,} for the product of the two. Use fewer terms or factor levels.",
-        )
+        raise NotEstimable("too_large", p=p, n=n, most_terms=MOST_TERMS, most_cells=MOST_CELLS)
 
 
-def require_defined(what: str, values: Floats, observations: Observations, cure: str = "") -> None:
+def require_defined(values: Floats, observations: Observations, code: str, **about: str) -> None:
+    """Ends the candidate with the finding `code`, and the rows, unless all values are numbers."""
     if not -LARGEST < values.min() <= values.max() < LARGEST:
-        rows = observations.listing(np.flatnonzero(~(np.abs(values) < LARGEST)))
         raise NotEstimable(
-            "undefined", f"{what} is undefined in {rows}. {cure or 'Change it, or exclude the row.'}"
+            code, rows=observations.listing(np.flatnonzero(~(np.abs(values) < LARGEST))), **about
         )
+
+
+def refuse_negative_components(components: list[str], observations: Observations) -> None:
+    for name in components:
+        if len(negative := np.flatnonzero(observations.columns.numbers[name] < 0)):
+            rows = observations.listing(negative)
+            raise InputError(
+                f"the mixture component '{name}' is negative in {rows}. Correct or exclude the row.",
+                key="predictors",
+            )
 
 
 def settled(residuals: Floats, y: Floats, saturated: bool = False) -> Floats:

@@ -6,10 +6,7 @@ from collections import Counter
 import numpy as np
 from msgspec.structs import replace
 
-from adequa.errors import listing
-from adequa.expressions.syntax import is_level
-from adequa.fitting.families import LINEAR_FAMILIES
-from adequa.fitting.forms import LinearForm, Variable
+from adequa.families.forms import LinearForm
 from adequa.fitting.guards import LARGEST, require_defined, require_enough_rows, settled
 from adequa.fitting.records import Dropped, Fit, NotEstimable
 from adequa.records.table import Observations
@@ -17,24 +14,21 @@ from adequa.stats.arrays import Floats
 from adequa.stats.least_squares import EXACT_FIT, dependent_columns, factorise, solve, triangle_of
 from adequa.stats.monomials import Design
 from adequa.stats.pruning import Factorised, prune
-from adequa.study.columns import model_columns
-from adequa.study.schema import ModelSpec, Study
+from adequa.study.schema import ModelSpec
 
 
-def fit_linear(spec: ModelSpec, study: Study, observations: Observations, y: Floats) -> Fit:
-    form = LINEAR_FAMILIES[spec.family](spec, model_columns(spec, study)[0], observations)
-    form = _with_factors(form, study, observations)
+def fit_linear(spec: ModelSpec, form: LinearForm, observations: Observations, y: Floats) -> Fit:
     require_enough_rows(len(form.monomials), observations.n)
     if twice := [name for name, count in Counter(form.names).items() if count > 1]:
-        raise NotEstimable("same_name", f"Two of its terms are both called {twice[0]}. Rename the column.")
+        raise NotEstimable("same_name", name=twice[0])
     values = form.values(observations.columns)
     for v, each in values.items():
-        require_defined(f"The term {form.variables[v].name}", each, observations)
+        require_defined(each, observations, "undefined.term", name=form.variables[v].name)
     form = _coded(form, values, centred=spec.intercept and not form.components)
     design = form.design(observations.columns)
     augmented = factorise(design, y)
     if len(dependent := dependent_columns(augmented[:-1, :-1])):
-        raise NotEstimable("dependent_terms", _dependence(form, values, dependent.tolist()))
+        raise _dependence(form, values, dependent.tolist())
     return _solved(spec, form, design, y, augmented)
 
 
@@ -72,9 +66,7 @@ def _solved(spec: ModelSpec, form: LinearForm, design: Design, y: Floats, augmen
     solution, triangle = solve(design, y, augmented), augmented[:-1, :-1]
     to_natural, natural_triangle = design.to_natural(), triangle @ design.to_coded()
     if not all(np.all(np.abs(each) < LARGEST) for each in (solution.natural, to_natural, natural_triangle)):
-        raise NotEstimable(
-            "overflow", "Its terms are too large or too small for a computer. Change their units."
-        )
+        raise NotEstimable("overflow")
     residuals = settled(solution.residuals, y, saturated=design.n == len(triangle))
     return Fit(
         spec,
@@ -89,16 +81,6 @@ def _solved(spec: ModelSpec, form: LinearForm, design: Design, y: Floats, augmen
     )
 
 
-def _with_factors(form: LinearForm, study: Study, observations: Observations) -> LinearForm:
-    dummies = [
-        Variable(f"{factor}[{level}]", is_level(factor, level), factor=factor)
-        for factor in study.factors
-        for level in observations.columns.labels[factor].present()[1:]
-    ]
-    added = [(len(form.variables) + index,) for index in range(len(dummies))]
-    return replace(form, variables=form.variables + dummies, monomials=form.monomials + added)
-
-
 def _coded(form: LinearForm, values: dict[int, Floats], centred: bool) -> LinearForm:
     """Centres each variable and scales it to about −1…1. Only the centre affects any result."""
     variables = []
@@ -109,24 +91,18 @@ def _coded(form: LinearForm, values: dict[int, Floats], centred: bool) -> Linear
             centre = (low + high) / 2 if form.polynomial else float(values[v].mean())
         reach = max(high - centre, centre - low)
         if reach <= 1e-13 * abs(centre):  # constant but for rounding, which scaling must not blow up
-            raise NotEstimable(
-                "dependent_terms", f"{variable.name} has the same value in every row. Leave it out."
-            )
+            raise NotEstimable("dependent_terms.constant", name=variable.name)
         variables.append(replace(variable, centre=centre, scale=2.0 ** math.frexp(reach)[1]))
     return replace(form, variables=variables)
 
 
-def _dependence(form: LinearForm, values: dict[int, Floats], columns: list[int]) -> str:
+def _dependence(form: LinearForm, values: dict[int, Floats], columns: list[int]) -> NotEstimable:
     names = form.names
-    text = (
-        f"These data cannot tell apart the terms {listing([names[column] for column in columns], 12)}: "
-        "one is (almost) a combination of the others."
-    )
     monomials = [form.monomials[column] for column in columns]
     parts = [values[each[0]] for each in monomials if len(each) == 1 and not form.variables[each[0]].factor]
-    if len(parts) > 1 and not form.components and has_constant_sum(parts):
-        return f"{text} Their sum is constant, as in a mixture: use the family scheffe or osadebe."
-    return f"{text} Drop one, choose a simpler family, or test more levels of the predictors."
+    is_mixture = len(parts) > 1 and not form.components and has_constant_sum(parts)
+    code = "dependent_terms.mixture" if is_mixture else "dependent_terms"
+    return NotEstimable(code, terms=[names[column] for column in columns])
 
 
 def has_constant_sum(parts: list[Floats]) -> bool:

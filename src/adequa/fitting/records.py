@@ -1,8 +1,11 @@
 """What the fit stage hands on."""
 
+from typing import Any
+
 from msgspec import Struct
 
-from adequa.fitting.forms import Form
+from adequa.families.forms import Form
+from adequa.records.findings import Finding
 from adequa.stats.arrays import Floats
 from adequa.study.schema import ModelSpec
 
@@ -35,18 +38,22 @@ class Fit(Struct, frozen=True, tag=True):
 class Failure(Struct, frozen=True, tag=True):
     spec: ModelSpec
     code: str
-    text: str
+    values: dict[str, Any]
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.code, **self.values)
 
 
 class Fits(Struct, frozen=True):
     candidates: dict[str, Fit | Failure]
-    not_tried: dict[str, str]  # default candidates that the data cannot carry, and why
+    not_tried: dict[str, Failure]  # default candidates that the data cannot carry, and why
     with_excluded: "Fits | None"
 
 
 class NotEstimable(Exception):
     """Ends one candidate; the others still run."""
 
-    def __init__(self, code: str, text: str) -> None:
-        super().__init__(text)
-        self.code, self.text = code, text
+    def __init__(self, code: str, **values: Any) -> None:
+        super().__init__(code)
+        self.code, self.values = code, values

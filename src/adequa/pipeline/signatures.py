@@ -17,6 +17,8 @@ CODE = {
         "formatting.py",
         "study",
         "expressions",
+        "families",
+        "stats",
         "records",
         "stats/arrays.py",
         "ingest",
@@ -24,7 +26,7 @@ CODE = {
         "pipeline/tables.py",
     ),
     "fit": ("stats", "fitting"),
-    "validate": ("validation",),
+    "validate": ("validation", "prediction", "wording"),
     "report": ("report", "audit", "pipeline"),
 }
 # These keys change how a report looks, and no number in it.

@@ -60,7 +60,8 @@ class Surface(Struct, frozen=True):
 class Picture(Struct, frozen=True):
     traces: list[Trace]
     surface: Surface | None
-    held: str  # the reference setting in words, or "" if nothing is held
+    held: dict[str, float]  # the reference setting of the predictors that are not varied
+    levels: dict[str, str]  # and of the factors
     mixture: bool
 
 

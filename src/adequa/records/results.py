@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from adequa.records.findings import Sentence
 from adequa.study.schema import ModelSpec
 
 FORMAT = 1
@@ -19,14 +20,14 @@ class Test(Struct, frozen=True):
     p: float | None = None
     critical: float | None = None
     reject: bool | None = None
-    reason: str | None = None
+    reason: Sentence | None = None
     level: float | None = None
-    finding: str | None = None  # what was found, where, and what to do about it
+    finding: Sentence | None = None  # what was found, where, and what to do about it
 
 
 class Reason(Struct, frozen=True):
     code: str
-    text: str
+    text: Sentence
 
 
 class Coefficient(Struct, frozen=True):
@@ -175,7 +176,7 @@ class Model(Struct, frozen=True):
     control: Control | None = None
     refit: Refit | None = None
     claims: dict[str, ClaimCheck] = {}
-    claims_findings: list[str] = []
+    claims_findings: list[Sentence] = []
     notes: list[Reason] = []  # why a figure is blank or approximate; these lower no verdict
     same_as: str | None = None  # an earlier candidate that spans the same model
     qualifies: bool = False
@@ -202,7 +203,7 @@ class Replicates(Struct, frozen=True):
     batches: int | None = None
     repeatability: float | None = None  # pooled standard deviation within batches
     df: int | None = None
-    strays: list[str] = []
+    strays: list[Sentence] = []
 
 
 class Selection(Struct, frozen=True):
@@ -210,9 +211,9 @@ class Selection(Struct, frozen=True):
     ranked_by: Literal["cv_rmse", "control_rmse"]
     lead: str | None  # the model that page 1 is about
     in_full: list[str]  # the models printed in full, the lead first
-    explanation: str
-    advice: list[str] = []  # what to try next
-    not_tried: dict[str, str] = {}  # default candidates that the data cannot carry, and why
+    explanation: Sentence
+    advice: list[Sentence] = []  # what to try next
+    not_tried: dict[str, Sentence] = {}  # default candidates that the data cannot carry, and why
 
 
 class Levels(Struct, frozen=True):

@@ -5,11 +5,10 @@ import re
 from adequa.expressions.syntax import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
 from adequa.formatting import PLAIN_DIGITS, number, short
 from adequa.records.results import Model
-from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts, maths
+from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 from adequa.report.view import ModelView
 
 SIGNS = {"-": "−", "*": "×", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
-LEFT_SIDES = {None: "#0", "log": "ln(#0)", "sqrt": r"\sqrt{#0}", "inverse": r"\frac{1}{#0}"}
 LONGEST_FRACTION = 60  # characters above or below the line; a fraction cannot break
 
 
@@ -36,7 +35,8 @@ def equation(shown: ModelView, printed: str | None = None) -> Row:
     model = shown.model
     assert model.formula
     right = _Setter(model, shown.symbols, digits=17).set(parse(printed or model.formula.printed))
-    return Row((*maths(LEFT_SIDES[model.spec.transform] + " =", word(shown.view.response)).items, *right))
+    left = _Setter(model, {}, digits=17, response=shown.view.response).set(parse(model.spec.scale.to_fit))
+    return Row((*left, Atom("relation", "="), *right))
 
 
 def subscripted(symbol: str) -> Maths:
@@ -55,11 +55,13 @@ def definitions(model: Model) -> list[Row]:
 
 
 class _Setter:
-    def __init__(self, model: Model, symbols: dict[str, str], digits: int) -> None:
+    def __init__(self, model: Model, symbols: dict[str, str], digits: int, response: str = "") -> None:
         self.symbols = symbols | {name: name for name in (model.formula.helpers if model.formula else {})}
-        self.digits = digits
+        self.digits, self.response = digits, response
 
     def name(self, name: str) -> Maths:
+        if self.response:
+            return word(self.response)
         if name in self.symbols:
             return subscripted(self.symbols[name])
         if re.search(r"[+−×*^]| [-/] ", name):

@@ -111,7 +111,7 @@ class ModelView:
     def scale(self) -> str:
         """The response as the model was fitted to it."""
         spec = self.model.spec
-        return f"{spec.transform_in_words} of {self.view.response}" if spec.transform else self.view.response
+        return f"{spec.scale.words} of {self.view.response}" if spec.transform else self.view.response
 
     @property
     def symbols(self) -> dict[str, str]:

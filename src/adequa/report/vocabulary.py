@@ -11,22 +11,6 @@ VERDICTS = {
     "untestable": "untestable",
     "not_estimable": "not estimable",
 }
-FAMILIES = {
-    "linear": "a linear model",
-    "interactions": "a linear model with two-factor interactions",
-    "quadratic": "a quadratic response surface",
-    "polynomial": "a polynomial of degree {degree}",
-    "terms": "a sum of listed terms",
-    "predictions": "a set of predictions made elsewhere with {k} predictors",
-    "scheffe": "Scheffé's {order} mixture polynomial",
-    "osadebe": "Osadebe's mixture model",
-    "abrams": "Abrams' law",
-    "bolomey": "Bolomey's law",
-    "feret": "Féret's law",
-    "aci209": "the ACI 209 strength-gain curve",
-    "fib": "the fib strength-gain curve",
-    "nonlinear": "a curve that the study defines",
-}
 TESTS = {
     "reproducibility": "Reproducibility",
     "lack_of_fit": "Lack of fit",
@@ -53,13 +37,13 @@ def verdict_word(verdict: str | None) -> str:
 
 def described(spec: ModelSpec) -> str:
     order = (spec.order or "").replace("_", " ")
-    family = FAMILIES[spec.family].format(degree=spec.degree, k=spec.k, order=order)
+    family = spec.definition.description.format(degree=spec.degree, k=spec.k, order=order)
     return "".join(
         [
             family.replace("a ", "a pruned ", 1) if spec.prune and family.startswith("a ") else family,
             " in pseudo components" if spec.vertices else "",
             "" if spec.intercept else " without an intercept",
-            f" for the {spec.transform_in_words} of the response" if spec.transform else "",
+            f" for the {spec.scale.words} of the response" if spec.transform else "",
             " after pruning" if spec.prune and not family.startswith("a ") else "",
         ]
     )

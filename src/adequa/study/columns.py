@@ -51,15 +51,11 @@ def model_columns(spec: ModelSpec, study: Study) -> tuple[list[str], list[str]]:
     if spec.column:
         return [spec.column], []
     numbers = list(study.predictors if spec.predictors is None else spec.predictors)
-    labels = list(study.factors) if is_linear(spec) else []
+    labels = list(study.factors) if spec.definition.is_linear else []
     if texts := spec.terms or ([spec.expression] if spec.expression else []):
         numbers = [name for text in texts for name in columns_in(text)[0] if name not in (spec.start or {})]
         labels += [name for text in texts for name in columns_in(text)[1]]
     return list(dict.fromkeys(numbers)), list(dict.fromkeys(labels))
-
-
-def is_linear(spec: ModelSpec) -> bool:
-    return spec.family in ("linear", "interactions", "quadratic", "polynomial", "terms", "scheffe", "osadebe")
 
 
 def candidate_columns(study: Study) -> tuple[list[str], list[str]]:

@@ -2,31 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from math import comb
 
 from adequa.errors import InputError, listing, suggestion
 from adequa.expressions.syntax import columns_in
+from adequa.families.forms import MOST_TERMS
 from adequa.study.columns import derived_name, file_columns, model_columns
 from adequa.study.convert import NUMBER, KeyFault, KeyPath
-from adequa.study.schema import AlphaRule, Family, ModelSpec, Study
+from adequa.study.schema import AlphaRule, ModelSpec, Study
 
-MOST_TERMS = 2000
 LONGEST_EXPRESSION = 1000
-DEFAULT_FAMILIES: tuple[Family, ...] = ("linear", "interactions", "quadratic")
-LINEAR_KEYS = ("predictors", "prune", "intercept", "transform")
-MIXTURE_KEYS = ("predictors", "prune", "transform")
-LAWS = ("abrams", "bolomey", "feret", "aci209", "fib")
-# For each family: the keys that it must have, and those that it may have besides `claims`.
-FAMILY_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    **dict.fromkeys(("linear", "interactions", "quadratic"), ((), LINEAR_KEYS)),
-    **dict.fromkeys(LAWS, ((), ("predictors",))),
-    "polynomial": (("degree",), LINEAR_KEYS),
-    "terms": (("terms",), LINEAR_KEYS),
-    "predictions": (("column", "k"), ()),
-    "scheffe": (("order",), (*MIXTURE_KEYS, "vertices")),
-    "osadebe": ((), MIXTURE_KEYS),
-    "nonlinear": (("expression", "start"), ("predictors", "transform")),
-}
+DEFAULT_FAMILIES = ("linear", "interactions", "quadratic")
 
 
 def broken_rules(study: Study, needs_data: bool) -> list[KeyFault]:
@@ -39,19 +24,6 @@ def broken_rules(study: Study, needs_data: bool) -> list[KeyFault]:
             for path, text in _model(spec, study)
         ),
     ]
-
-
-def term_count(spec: ModelSpec, k: int) -> int:
-    """How many coefficients a family has for k predictors, factors aside."""
-    pairs, triples = comb(k, 2), comb(k, 3)
-    if spec.is_mixture:
-        beyond = {"linear": 0, "special_cubic": pairs + triples, "cubic": 2 * pairs + triples}
-        return 2**k - 1 if spec.order == "centroid" else k + beyond.get(spec.order or "", pairs)
-    if spec.degree:
-        return comb(k + min(spec.degree, MOST_TERMS), k)
-    return 1 + {"interactions": k + pairs, "quadratic": 2 * k + pairs}.get(
-        spec.family, len(spec.terms or []) or k
-    )
 
 
 def _expressions(study: Study) -> Iterator[KeyFault]:
@@ -111,7 +83,7 @@ def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
 
 
 def _model(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
-    required, optional = FAMILY_KEYS[spec.family]
+    required, optional = spec.definition.required_keys, spec.definition.optional_keys
     plain = ModelSpec(spec.family)
     for key in spec.__struct_fields__:
         if key in required and not getattr(spec, key):
@@ -132,13 +104,13 @@ def _model(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
 def _columns(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
     numbers, labels = model_columns(spec, study)
     k = len(numbers)
-    if spec.family in LAWS and k != 1:
+    if spec.definition.start and k != 1:
         yield ("predictors",), f"the family '{spec.family}' takes one predictor, not {k}. Name it here."
     elif spec.is_mixture and k < 2:
         yield ("predictors",), "a mixture needs at least two components. List them."
     elif not numbers and not labels:
         yield ("predictors",), "this key is required. List the columns that explain the response."
-    if term_count(spec, k) > MOST_TERMS:
+    if spec.definition.size(spec, k) > MOST_TERMS:
         key = "degree" if spec.degree else "order" if spec.order else "predictors"
         yield (key,), f"this gives more than {MOST_TERMS:,} terms. Lower it, or use fewer predictors."
     if spec.vertices and {len(spec.vertices), *map(len, spec.vertices)} != {k}:

@@ -1,27 +1,29 @@
 """Every key of a study file. The reader, the JSON Schema and the audit record all follow these types."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from adequa.families import FAMILIES
+from adequa.families.family import Family
+from adequa.families.mixtures import ORDERS
+from adequa.families.transforms import TRANSFORMS, UNTRANSFORMED, Transform
 
 Level = Annotated[float, Meta(gt=0, lt=0.5, description="a probability, such as 0.05 for 5%")]
 Share = Annotated[float, Meta(gt=0, lt=1, description="a share, such as 0.9 for 90%")]
 Positive = Annotated[float, Meta(gt=0)]
 Count = Annotated[int, Meta(ge=1)]
 
-Family = Literal[
-    "linear", "interactions", "quadratic", "polynomial", "terms", "predictions", "scheffe", "osadebe",
-    "abrams", "bolomey", "feret", "aci209", "fib", "nonlinear",
-]  # fmt: skip
-Order = Literal["linear", "quadratic", "special_cubic", "cubic", "centroid"]
-Transform = Literal["log", "sqrt", "inverse"]
+if TYPE_CHECKING:
+    FamilyName = str
+    OrderName = str
+    TransformName = str
+else:
+    FamilyName, OrderName, TransformName = Literal[*FAMILIES], Literal[*ORDERS], Literal[*TRANSFORMS]
 Claim = Literal[
     "ss_regression", "ss_residual", "ss_total", "ser", "r2", "r2_adjusted", "f", "f_critical", "p"
 ]
 Format = Literal["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
-
-
-TRANSFORM_WORDS = {None: "value", "log": "natural logarithm", "sqrt": "square root", "inverse": "inverse"}
 
 
 class Keys(Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,28 +75,33 @@ class Criteria(Keys, frozen=True):
 class ModelSpec(Keys, frozen=True, omit_defaults=True):
     """One candidate model."""
 
-    family: Family
+    family: FamilyName
     predictors: list[str] | None = None
     prune: bool = False
     intercept: bool = True
-    transform: Transform | None = None
+    transform: TransformName | None = None
     degree: Count | None = None
     terms: list[str] | None = None
     column: str | None = None
     k: Count | None = None
-    order: Order | None = None
+    order: OrderName | None = None
     vertices: list[list[float]] | None = None
     expression: str | None = None
     start: dict[str, float] | None = None
     claims: dict[Claim, str] | None = None
 
     @property
-    def is_mixture(self) -> bool:
-        return self.family in ("scheffe", "osadebe")
+    def definition(self) -> Family:
+        return FAMILIES[self.family]
 
     @property
-    def transform_in_words(self) -> str:
-        return TRANSFORM_WORDS[self.transform]
+    def is_mixture(self) -> bool:
+        return self.definition.kind == "mixture"
+
+    @property
+    def scale(self) -> Transform:
+        """The scale of the fit: the transform of the response, which may be none."""
+        return TRANSFORMS[self.transform] if self.transform else UNTRANSFORMED
 
 
 class Study(Keys, frozen=True):

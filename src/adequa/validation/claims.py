@@ -3,60 +3,49 @@
 import math
 from collections.abc import Callable
 from decimal import Decimal
+from typing import get_args
 
 import numpy as np
 from msgspec.structs import replace
 
-from adequa.errors import counted, listing
-from adequa.fitting.forms import columns_read
-from adequa.formatting import number, share, short
+from adequa.families.forms import columns_read
+from adequa.records.findings import Finding
 from adequa.records.results import ClaimCheck, Test
 from adequa.stats.arrays import Floats
 from adequa.stats.distributions import f_tail
 from adequa.stats.power import bisect
-from adequa.validation.case import Case
+from adequa.study.schema import Claim
+from adequa.validation.fit_under_test import FitUnderTest
 
-NAMES = {
-    "ss_regression": "the regression sum of squares",
-    "ss_residual": "the residual sum of squares",
-    "ss_total": "the total sum of squares",
-    "ser": "the SER",
-    "r2": "R²",
-    "r2_adjusted": "adjusted R²",
-    "f": "F",
-    "f_critical": "the critical F",
-    "p": "p",
-}
 Statistic = Callable[[float, float], float]  # of the residual and the total sum of squares
 
 
-def audit_claims(case: Case, overall: Test) -> tuple[dict[str, ClaimCheck], list[str]]:
-    claims = {str(key): printed for key, printed in (case.fit.spec.claims or {}).items()}
+def audit_claims(tested: FitUnderTest, overall: Test) -> tuple[dict[str, ClaimCheck], list[Finding]]:
+    claims = {str(key): printed for key, printed in (tested.spec.claims or {}).items()}
     if not claims:
         return {}, []
-    statistics = _statistics(case, overall)
-    rounding = _rounding(case)
+    statistics = _statistics(tested, overall)
+    rounding = _rounding(tested)
 
     def check(key: str, residual: float, total: float, slack: Floats) -> ClaimCheck:
         if key not in statistics:
             return ClaimCheck(claims[key], None, None)
         return _check(claims[key], statistics[key], residual, total, slack)
 
-    checks = {key: check(key, case.ss_residual, case.ss_total, rounding) for key in claims}
-    wrong = [key for key in NAMES if key in checks and checks[key].agrees is False]
-    findings = [_tally(checks, wrong)]
-    if len(wrong) > 1 and (cause := _single_cause(case, claims, wrong, statistics, rounding, check)):
-        others = listing([NAMES[key] for key in wrong if key != cause])
-        findings.append(
-            "The printed figures agree with each other, and one slip explains them all: with "
-            f"{NAMES[cause]} taken as {claims[cause]}, {others} follow as printed."
-        )
-    return checks, findings + _consequences(case, claims, overall) * bool(wrong or overall.p is None)
+    checks = {key: check(key, tested.ss_residual, tested.ss_total, rounding) for key in claims}
+    wrong = [key for key in get_args(Claim) if key in checks and checks[key].agrees is False]
+    findings = [
+        Finding("claims.tally", checked=sum(own.agrees is not None for own in checks.values()), wrong=wrong)
+    ]
+    if len(wrong) > 1 and (cause := _single_cause(tested, claims, wrong, statistics, rounding, check)):
+        others = [key for key in wrong if key != cause]
+        findings.append(Finding("claims.one_slip", cause=cause, printed=claims[cause], others=others))
+    return checks, findings + _consequences(tested, claims, overall) * bool(wrong or overall.p is None)
 
 
-def _statistics(case: Case, overall: Test) -> dict[str, Statistic]:
-    k, df = case.df_model, case.df_residual
-    level = case.ss_total - case.ss_about_mean  # n·ȳ² where the total is about zero
+def _statistics(tested: FitUnderTest, overall: Test) -> dict[str, Statistic]:
+    k, df = tested.df_model, tested.df_residual
+    level = tested.ss_total - tested.ss_about_mean  # n·ȳ² where the total is about zero
 
     def f(residual: float, total: float) -> float:
         return (total - residual) / k / (residual / df)
@@ -69,7 +58,9 @@ def _statistics(case: Case, overall: Test) -> dict[str, Statistic]:
     }
     if df:
         statistics["ser"] = lambda residual, total: math.sqrt(residual / df)
-        statistics["r2_adjusted"] = lambda residual, total: 1 - residual / (total - level) * (case.n - 1) / df
+        statistics["r2_adjusted"] = lambda residual, total: (
+            1 - residual / (total - level) * (tested.n - 1) / df
+        )
     if (critical := overall.critical) is not None:
         statistics |= {"f": f, "f_critical": lambda *_: critical, "p": lambda *sums: f_tail(f(*sums), k, df)}
     return statistics
@@ -83,13 +74,13 @@ def _half_unit(values: Floats) -> float:
     return 0.0
 
 
-def _rounding(case: Case) -> Floats:
+def _rounding(tested: FitUnderTest) -> Floats:
     """How the two sums of squares move when each value of the table moves by half a unit: one row a value."""
-    fit, observations = case.fit, case.observations
-    step = _half_unit(observations.response) * np.exp(case.transform.log_slope(observations.response))
+    fit, observations = tested.fit, tested.observations
+    step = _half_unit(observations.response) * tested.transform.slope_at(observations.response)
     step = np.nan_to_num(step, posinf=0)
-    about = case.y.mean() if fit.spec.intercept else 0.0
-    moves = [np.column_stack([2 * fit.residuals * step, 2 * (case.y - about) * step])]
+    about = tested.y.mean() if fit.spec.intercept else 0.0
+    moves = [np.column_stack([2 * fit.residuals * step, 2 * (tested.y - about) * step])]
     for name in columns_read(fit.form)[0]:
         values = observations.columns.numbers[name]
         nudged = replace(
@@ -99,7 +90,7 @@ def _rounding(case: Case) -> Floats:
         shift = 1e3 * (
             np.concatenate([each for _, each, _ in fit.form.blocks(nudged, fit.coded)]) - fit.fitted
         )
-        moves.append(np.column_stack([np.nan_to_num(2 * fit.residuals * shift), np.zeros(case.n)]))
+        moves.append(np.column_stack([np.nan_to_num(2 * fit.residuals * shift), np.zeros(tested.n)]))
     return np.vstack(moves)
 
 
@@ -127,7 +118,7 @@ def _check(printed: str, statistic: Statistic, residual: float, total: float, mo
 
 
 def _single_cause(
-    case: Case,
+    tested: FitUnderTest,
     claims: dict[str, str],
     wrong: list[str],
     statistics: dict[str, Statistic],
@@ -135,7 +126,7 @@ def _single_cause(
     check: Callable[[str, float, float, Floats], ClaimCheck],
 ) -> str | None:
     """The first wrong figure that, with one true sum of squares, reproduces every other printed one."""
-    residual, total = case.ss_residual, case.ss_total
+    residual, total = tested.ss_residual, tested.ss_total
     paths: list[Callable[[float], tuple[float, float]]] = [
         lambda factor: (residual, residual + (total - residual) * factor),
         lambda factor: (residual * factor, total),
@@ -158,36 +149,28 @@ def _solve(
     return path(bisect(lambda factor: (statistic(*path(factor)) >= target) == rising, 1e-4, 1e4))
 
 
-def _tally(checks: dict[str, ClaimCheck], wrong: list[str]) -> str:
-    checked = counted(sum(check.agrees is not None for check in checks.values()), "printed figure")
-    if not wrong:
-        return f"Of {checked} that could be recomputed, none differs by more than rounding can explain."
-    verb = "does" if len(wrong) == 1 else "do"
-    return (
-        f"Of {checked}, {len(wrong)} {verb} not follow from the table: "
-        f"{listing([NAMES[key] for key in wrong], 9)}."
-    )
-
-
-def _consequences(case: Case, claims: dict[str, str], overall: Test) -> list[str]:
+def _consequences(tested: FitUnderTest, claims: dict[str, str], overall: Test) -> list[Finding]:
     if overall.critical is None or overall.level is None:
-        return [f"The table supports no F test. {overall.reason}"]
-    sentences = []
+        return [Finding("claims.no_f", why=overall.reason)]
+    findings = []
     printed_significant = None
     if "f" in claims:
         printed_significant = float(claims["f"]) > float(claims.get("f_critical", overall.critical))
     elif "p" in claims:
         printed_significant = float(claims["p"].lstrip("<")) <= overall.level
     if printed_significant is not None:
-        sentences.append(
-            f"As printed, the model {'is' if printed_significant else 'is not'} significant. From the table, "
-            f"F = {number(overall.statistic)} against a critical {number(overall.critical)} at α = "
-            f"{short(overall.level, 3)}, so that conclusion "
-            + ("stands." if printed_significant == overall.reject else "is reversed.")
+        findings.append(
+            Finding(
+                "claims.conclusion",
+                printed_significant=printed_significant,
+                significant=overall.reject,
+                f=overall.statistic,
+                critical=overall.critical,
+                alpha=overall.level,
+            )
         )
-    limit, r2 = case.study.criteria.r2, 1 - case.ss_residual / case.ss_about_mean
+    limit, r2 = tested.study.criteria.r2, 1 - tested.ss_residual / tested.ss_about_mean
     if "r2" in claims:
-        same = (float(claims["r2"]) > limit) == (r2 > limit)
-        outcome = f"{'still' if same else 'unlike the printed one,'} {'above' if r2 > limit else 'not above'}"
-        sentences.append(f"The table's R² of {share(r2)} is {outcome} the limit of {short(limit)}.")
-    return sentences
+        passes = {"passes": r2 > limit, "printed_passes": float(claims["r2"]) > limit}
+        findings.append(Finding("claims.r2", r2=r2, limit=limit, **passes))
+    return findings

@@ -2,73 +2,76 @@
 
 import numpy as np
 
+from adequa.families.forms import coordinates
 from adequa.fitting.records import Fit, Fits
+from adequa.prediction.model import FittedModel
 from adequa.records.details import ControlTable, Curve, ModelDetail, RowTable, Shares
 from adequa.records.results import Model, Results
 from adequa.records.table import Dataset, Observations
 from adequa.stats.arrays import Floats
 from adequa.stats.distributions import f_critical, log_f_density, normal_quantiles
 from adequa.study.schema import Study
-from adequa.validation.case import Case
 from adequa.validation.checks.influence import COOK_LIMIT
+from adequa.validation.fit_under_test import FitUnderTest
+from adequa.validation.fitted_models import fitted_model
 from adequa.validation.pictures import picture
-from adequa.validation.prediction import coordinates, predictions
 from adequa.validation.significance import LADDER, beta
 
 
 @np.errstate(all="ignore")
 def model_details(dataset: Dataset, fits: Fits, results: Results, study: Study) -> dict[str, ModelDetail]:
     return {
-        name: _detail(Case(fit, dataset.fitted, study), results.models[name], dataset.control)
+        name: _detail(name, FitUnderTest(fit, dataset.fitted, study), results, dataset.control)
         for name in results.selection.in_full
         if isinstance(fit := fits.candidates[name], Fit)
     }
 
 
-def _detail(case: Case, model: Model, control: Observations | None) -> ModelDetail:
+def _detail(name: str, tested: FitUnderTest, results: Results, control: Observations | None) -> ModelDetail:
+    model, fitted = results.models[name], fitted_model(name, tested, results)
     has_f = model.tests["overall_f"].statistic is not None
     return ModelDetail(
-        rows=_rows(case, model),
-        control=_control(case, control) if control else None,
-        picture=picture(case),
-        f_density=_f_density(case, model) if has_f else None,
-        beta_by_alpha=_beta_by_alpha(case, model) if has_f else None,
-        shares=_shares(case, control) if case.components else None,
+        rows=_rows(tested, model),
+        control=_control(fitted, control) if control else None,
+        picture=picture(fitted, tested.observations.columns),
+        f_density=_f_density(tested, model) if has_f else None,
+        beta_by_alpha=_beta_by_alpha(tested, model) if has_f else None,
+        shares=_shares(tested, control) if tested.components else None,
     )
 
 
-def _rows(case: Case, model: Model) -> RowTable:
-    has_influence = not (case.no_scatter or case.is_given)
-    studentised = case.studentised if has_influence and case.df_residual > 1 else None
-    flagged = np.zeros(case.n, bool)
+def _rows(tested: FitUnderTest, model: Model) -> RowTable:
+    has_influence = not (tested.no_scatter or tested.is_given)
+    studentised = tested.studentised if has_influence and tested.df_residual > 1 else None
+    flagged = np.zeros(tested.n, bool)
     if has_influence:
-        flagged = ~(case.cook < COOK_LIMIT)
+        flagged = ~(tested.cook < COOK_LIMIT)
     if studentised is not None and (critical := model.tests["outlier"].critical):
         flagged |= np.abs(studentised) > critical
     return RowTable(
-        total=float(case.y.sum()),
-        mean=float(case.y.mean()),
-        measured=case.y,
-        fitted=case.fit.fitted,
-        residuals=case.fit.residuals,
-        deviations=case.y - case.y.mean(),
-        predicted=case.transform.back(case.fit.fitted),
-        leverage=None if case.is_given else case.leverage,
+        total=float(tested.y.sum()),
+        mean=float(tested.y.mean()),
+        measured=tested.y,
+        fitted=tested.fit.fitted,
+        residuals=tested.fit.residuals,
+        deviations=tested.y - tested.y.mean(),
+        predicted=tested.transform.back(tested.fit.fitted),
+        leverage=None if tested.is_given else tested.leverage,
         studentised=studentised,
-        cook=case.cook if has_influence else None,
+        cook=tested.cook if has_influence else None,
         flagged=flagged,
-        normal_quantiles=normal_quantiles(case.n),
+        normal_quantiles=normal_quantiles(tested.n),
     )
 
 
-def _control(case: Case, control: Observations) -> ControlTable:
-    found = predictions(case, control.columns)
+def _control(fitted: FittedModel, control: Observations) -> ControlTable:
+    found = fitted.predict(control.columns)
     difference = control.response - found.predicted
     return ControlTable(found, difference, 100 * difference / control.response)
 
 
-def _f_density(case: Case, model: Model) -> Curve:
-    df1, df2 = case.df_model, case.df_residual
+def _f_density(tested: FitUnderTest, model: Model) -> Curve:
+    df1, df2 = tested.df_model, tested.df_residual
     observed = model.tests["overall_f"].statistic or 0.0
     low, high = f_critical(0.99, df1, df2), f_critical(min(model.alpha or 1, LADDER[-1]), df1, df2)
     body = np.append(np.geomspace(low, high, 200), model.tests["overall_f"].critical or high)
@@ -76,15 +79,17 @@ def _f_density(case: Case, model: Model) -> Curve:
     return Curve(f, log_f_density(f, df1, df2))
 
 
-def _beta_by_alpha(case: Case, model: Model) -> Curve:
+def _beta_by_alpha(tested: FitUnderTest, model: Model) -> Curve:
     alphas = np.geomspace(min(LADDER[-1], model.alpha or 1) / 2, 0.5, 80)
-    return Curve(alphas, np.array([beta(case, alpha) for alpha in alphas]))
+    return Curve(alphas, np.array([beta(tested, alpha) for alpha in alphas]))
 
 
-def _shares(case: Case, control: Observations | None) -> Shares:
+def _shares(tested: FitUnderTest, control: Observations | None) -> Shares:
     def table(rows: Observations) -> Floats:
-        return np.array(list(coordinates(case, rows.columns).values()))
+        return np.array(list(coordinates(tested.form, tested.spec.predictors or [], rows.columns).values()))
 
     return Shares(
-        case.fit.form.names[: case.components], table(case.observations), table(control) if control else None
+        tested.form.names[: tested.components],
+        table(tested.observations),
+        table(control) if control else None,
     )

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from adequa.fitting.forms import CurveForm
+from adequa.families.forms import CurveForm
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats, Ints, all_tied, row_blocks, row_ranks
 from adequa.stats.curve_fit import fit_curve
 from adequa.stats.projection import without_folds
 from adequa.stats.pruning import Factorised, prune
 from adequa.study.schema import Study
-from adequa.validation.case import Case
+from adequa.validation.fit_under_test import FitUnderTest
 
 MOST_SINGLE_UNITS = 100
 FOLDS = 10
@@ -40,7 +40,7 @@ def _places(observations: Observations, study: Study) -> Ints:
     return row_ranks([np.arange(n)], ranks)
 
 
-def held_out_predictions(unpruned: Case, folds: Ints, pruning: bool) -> Floats | None:
+def held_out_predictions(unpruned: FitUnderTest, folds: Ints, pruning: bool) -> Floats | None:
     """Each observation as predicted without its fold, on the scale of the fit; None if a fold cannot be."""
     if unpruned.is_given or not unpruned.df_residual:
         return None
@@ -59,19 +59,19 @@ def held_out_predictions(unpruned: Case, folds: Ints, pruning: bool) -> Floats |
     )
 
 
-def _pruned(unpruned: Case, fits: Factorised) -> Floats:
+def _pruned(unpruned: FitUnderTest, fits: Factorised) -> Floats:
     """Each fold's coefficients on the basis, after pruning the terms that they stand for."""
     coded = Factorised(unpruned.inverse @ fits.root, fits.effects, fits.ss_residual, fits.df_residual)
     kept = prune(coded, unpruned.terms[1], unpruned.study.term_level, unpruned.trials, unpruned.rounding)[0]
     return kept.coefficients() @ unpruned.fit.triangle.T
 
 
-def _by_refitting(case: Case, form: CurveForm, folds: Ints) -> Floats | None:
-    columns, predictions = case.observations.columns, np.empty(case.n)
+def _by_refitting(tested: FitUnderTest, form: CurveForm, folds: Ints) -> Floats | None:
+    columns, predictions = tested.observations.columns, np.empty(tested.n)
     for fold in range(folds.max() + 1):
         rows, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        found = len(rest) >= case.fit.p and fit_curve(
-            form.curve(columns.take(rest)), case.y[rest], case.fit.coded
+        found = len(rest) >= tested.fit.p and fit_curve(
+            form.curve(columns.take(rest)), tested.y[rest], tested.fit.coded
         )
         if not found:
             return None

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from adequa.errors import counted, listing
-from adequa.formatting import short
+from adequa.records.findings import Finding
 from adequa.records.results import Model, Selection
 from adequa.study.schema import Study
+from adequa.validation.verdict import BEST_FIRST
 
 NEAR_TIE = 1.02  # within this factor of the lowest error, the simpler model wins
-BEST_FIRST = ("forecast", "decision", "untestable", "inadequate", "not_estimable")
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Candidate:
 
 
 def recommend(
-    candidates: dict[str, Candidate], study: Study, not_tried: dict[str, str]
+    candidates: dict[str, Candidate], study: Study, not_tried: dict[str, Finding]
 ) -> tuple[dict[str, Model], str | None, Selection]:
     tried = _distinct_models(candidates)
     models = {
@@ -58,7 +57,17 @@ def recommend(
         in_full=[
             name for name in dict.fromkeys([lead, recommended, *study.detail]) if name and name in fitted
         ],
-        explanation=_explanation(models, pool, recommended, by_controls, tried, study),
+        explanation=Finding(
+            "selection",
+            candidates=len(models),
+            tried=tried,
+            alpha=study.alpha if isinstance(study.alpha, float) else None,
+            primary=study.primary,
+            barred=[name for name, m in models.items() if m.verdict in BEST_FIRST[:2] and not m.qualifies],
+            rivals=len(pool),
+            recommended=recommended,
+            by_controls=by_controls,
+        ),
         not_tried=not_tried,
     )
     return models, recommended, selection
@@ -107,39 +116,3 @@ def _best(pool: dict[str, Model]) -> tuple[str, bool]:
     simplest = [name for name in near if pool[name].df_residual == most_df]
     lowest = min(errors[name] for name in simplest)
     return next(name for name in simplest if errors[name] <= lowest * (1 + 1e-7)), by_controls
-
-
-def _explanation(
-    models: dict[str, Model],
-    pool: dict[str, Model],
-    recommended: str | None,
-    by_controls: bool,
-    tried: int,
-    study: Study,
-) -> str:
-    sentences = []
-    if tried > 1:
-        sentences.append(
-            f"Trying {tried} different models gives noise {tried} chances, so a candidate qualifies only "
-            f"if the p of its F, before any pruning, is below α/{tried}"
-            + (f" = {short(study.alpha / tried, 3)}" if isinstance(study.alpha, float) else "")
-            + (f"; {study.primary}, declared as primary, needs only α." if study.primary else ".")
-        )
-    usable = [name for name, model in models.items() if model.verdict in ("forecast", "decision")]
-    if barred := [name for name in usable if not models[name].qualifies]:
-        sentences.append(f"That rules out {listing(barred)}.")
-    if recommended is None:
-        sentences.append("No candidate qualifies, so none is recommended.")
-    elif len(models) == 1:
-        sentences.append(f"The only candidate, {recommended}, qualifies.")
-    elif len(pool) == 1:
-        sentences.append(f"The best verdict among the qualifying candidates is that of {recommended}.")
-    else:
-        measure = "error on the control mixes" if by_controls else "cross-validated error"
-        sentences.append(
-            f"Of the {counted(len(pool), 'qualifying candidate')} with the best verdict, {recommended} is "
-            f"the simplest within 2% of the lowest {measure}."
-        )
-    if by_controls and len(pool) > 1:
-        sentences.append("The control mixes took part in the choice, so their error is a little optimistic.")
-    return " ".join(sentences)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from adequa.formatting import number, short
+from adequa.records.findings import Finding
 from adequa.records.results import Replicates, Test
 from adequa.records.table import Dataset, Specimens
 from adequa.stats.arrays import Floats, Ints
 from adequa.stats.distributions import f_critical, f_tail, t_critical
-from adequa.validation.checks.common import STRICT_LEVEL
+from adequa.validation.checks.f_test import STRICT_LEVEL, not_run, outcome
 
 MOST_STRAYS_NAMED = 20
 
@@ -15,7 +15,7 @@ MOST_STRAYS_NAMED = 20
 def replicates(dataset: Dataset, level: float) -> Replicates:
     specimens = dataset.specimens
     if specimens is None:
-        return Replicates(Test(reason="No batch or setting holds more than one value."), dataset.averaged)
+        return Replicates(not_run("cochran.no_repeats"), dataset.averaged)
     counts = np.bincount(specimens.batches)
     deviations = (
         specimens.values - (np.bincount(specimens.batches, specimens.values) / counts)[specimens.batches]
@@ -34,23 +34,19 @@ def replicates(dataset: Dataset, level: float) -> Replicates:
 
 def _cochran(specimens: Specimens, squares: Floats, counts: Ints, level: float) -> Test:
     if counts.min() != counts.max() or len(counts) < 2:
-        return Test(reason="It needs two or more batches with the same number of values in each.")
+        return not_run("cochran.unequal")
     if not squares.any():
-        return Test(reason="The values within each batch are identical.")
+        return not_run("cochran.identical")
     batches, df = len(counts), int(counts[0]) - 1
     g = float(squares.max() / squares.sum())
     critical = 1 / (1 + (batches - 1) / f_critical(level / batches, df, (batches - 1) * df))
     p = min(batches * f_tail((batches - 1) * g / max(1 - g, 1e-300), df, (batches - 1) * df), 1.0)
     row = specimens.rows[np.argmax(specimens.batches == squares.argmax())]
-    finding = (
-        f"The batch at row {row} scatters more than the others: check its specimens."
-        if g > critical
-        else "No batch was found to scatter more than the others."
-    )
+    finding = outcome("cochran", g > critical, row=int(row))
     return Test(g, [df, batches], p, critical, g > critical, None, level, finding)
 
 
-def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> list[str]:
+def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> list[Finding]:
     """Specimens far from their batch, by the scatter of all others; and zeros, which were never loaded."""
     own = deviations**2 * sizes / np.maximum(sizes - 1, 1)
     stray = (specimens.values == 0) & (deviations < 0) & (specimens.values.min() >= 0)
@@ -63,10 +59,14 @@ def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> l
         # Of a pair, both lie equally far out: name the lower, since damage weakens a specimen.
         stray |= (own > limit * others) & (others > 1e-12 * own) & is_worst & ((sizes > 2) | (deviations < 0))
     found = np.flatnonzero(stray)
-    texts = [
-        f"Row {specimens.rows[i]}, {specimens.columns.levels[specimens.columns.codes[i]]}: "
-        f"{short(specimens.values[i])}, where the others average "
-        f"{number(specimens.values[i] - deviations[i] * sizes[i] / (sizes[i] - 1))}."
+    named = [
+        Finding(
+            "stray",
+            row=int(specimens.rows[i]),
+            column=specimens.columns.levels[specimens.columns.codes[i]],
+            value=specimens.values[i],
+            others=specimens.values[i] - deviations[i] * sizes[i] / (sizes[i] - 1),
+        )
         for i in found[np.argsort(-own[found].astype(np.float32), kind="stable")][:MOST_STRAYS_NAMED]
     ]
-    return texts + [f"{len(found) - len(texts):,} further specimens stray less."] * (len(found) > len(texts))
+    return named + [Finding("stray.more", count=len(found) - len(named))] * (len(found) > len(named))

@@ -12,7 +12,7 @@ from adequa.records.table import Dataset
 from adequa.stats.arrays import Floats, Ints
 from adequa.study.schema import Study
 from adequa.validation.advice import advice
-from adequa.validation.case import Case, finite
+from adequa.validation.fit_under_test import FitUnderTest, finite
 from adequa.validation.model import validate_model
 from adequa.validation.out_of_sample import held_out_predictions, make_folds
 from adequa.validation.recommend import Candidate, Span, recommend
@@ -23,10 +23,13 @@ DEFAULT_SER_SHARE = 0.1  # of the mean response
 
 @np.errstate(all="ignore")  # what is undefined becomes None, with a reason
 def validate_fits(name: str, dataset: Dataset, fits: Fits, study: Study) -> Results:
+    """The results with findings in place of sentences: pass them through `adequa.wording.worded`."""
     observations, response = dataset.fitted, dataset.fitted.response
     folds, ser_limit = make_folds(observations, study), _ser_limit(response, study)
     candidates = dict(_candidates(dataset, fits, study, folds, ser_limit))
-    models, recommended, selection = recommend(candidates, study, fits.not_tried)
+    models, recommended, selection = recommend(
+        candidates, study, {name: own.finding for name, own in fits.not_tried.items()}
+    )
     with_excluded = None
     if dataset.with_excluded and fits.with_excluded:
         restored = validate_fits(name, dataset.with_excluded, fits.with_excluded, study)
@@ -71,22 +74,24 @@ def _candidates(
     dataset: Dataset, fits: Fits, study: Study, folds: Ints, ser_limit: float | None
 ) -> Iterator[tuple[str, Candidate]]:
     # A basis is as large as the table, so only the latest is kept. A pruned twin usually comes next.
-    latest: Case | None = None
+    latest: FitUnderTest | None = None
     for name, fit in fits.candidates.items():
         if isinstance(fit, Failure):
-            yield name, Candidate(Model(fit.spec, "not_estimable", [Reason(fit.code, fit.text)]))
+            yield name, Candidate(Model(fit.spec, "not_estimable", [Reason(fit.finding.topic, fit.finding)]))
             continue
         if not (latest and fit.unpruned and _same_model(latest.fit, fit.unpruned)):
-            latest = Case(fit.unpruned or fit, dataset.fitted, study)
+            latest = FitUnderTest(fit.unpruned or fit, dataset.fitted, study)
         yield name, _candidate(fit, latest, dataset, folds, ser_limit)
 
 
-def _candidate(fit: Fit, unpruned: Case, dataset: Dataset, folds: Ints, ser_limit: float | None) -> Candidate:
-    case = Case(fit, dataset.fitted, unpruned.study) if fit.unpruned else unpruned
+def _candidate(
+    fit: Fit, unpruned: FitUnderTest, dataset: Dataset, folds: Ints, ser_limit: float | None
+) -> Candidate:
+    tested = FitUnderTest(fit, dataset.fitted, unpruned.study) if fit.unpruned else unpruned
     held_out = held_out_predictions(unpruned, folds, fit.spec.prune)
-    model = validate_model(case, unpruned, held_out, dataset.control, ser_limit)
+    model = validate_model(tested, unpruned, held_out, dataset.control, ser_limit)
     return Candidate(
-        model, Span(fit.spec.transform, case.signature), Span(fit.spec.transform, unpruned.signature)
+        model, Span(fit.spec.transform, tested.signature), Span(fit.spec.transform, unpruned.signature)
     )
 
 

@@ -1,24 +1,40 @@
-"""The verdict starts as the lecture's adequacy class, and evidence can only lower it."""
+"""The verdict starts as the adequacy class, and evidence can only lower it. The rules are the tables here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from adequa.errors import listing
-from adequa.formatting import beside_limit, number, p_clause, share, short
-from adequa.records.results import Checklist, Control, Model, Reason, Test, Verdict
+from adequa.records.findings import Finding
+from adequa.records.results import Checklist, Control, Model, Reason, Verdict
 from adequa.study.schema import Criteria
 
-LOWERING_TESTS = ("reproducibility", "lack_of_fit", "curvature", "reset", "outlier")
 LARGEST_CV_SHORTFALL = 0.2
 FEWEST_CONTROLS = 3
+OVERLAPPING_VIF = 5
+SHAPE_TESTS = ("curvature", "reset", "lack_of_fit")
 
 
 @dataclass(frozen=True)
-class Standard:
+class TermTest:
+    """The deciding test of one term."""
+
+    name: str
+    p: float | None
+    required: bool  # no higher term contains it
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a rule may look at: a model's figures, and the standard that they are held to."""
+
+    model: Model
+    terms: list[TermTest]
     alpha: float
     term_alpha: float
     criteria: Criteria
     ser_limit: float | None
+
+    def weak_terms(self) -> list[TermTest]:
+        return [term for term in self.terms if term.p is None or term.p >= self.term_alpha]
 
 
 @dataclass(frozen=True)
@@ -29,163 +45,179 @@ class Judgement:
     reasons: list[Reason]
 
 
-def judge(model: Model, standard: Standard) -> Judgement:
-    checklist = _checklist(model, standard)
-    adequacy, reasons = _adequacy(model, standard)
-    if model.df_residual == 0 and model.control and model.control.n >= FEWEST_CONTROLS:
-        verdict, reason = _by_controls_alone(model.control, standard)
-        return Judgement(adequacy, verdict, checklist, [reason])
-    fatal = list(_fatal(model))
-    limiting = [] if adequacy == "untestable" else list(_limiting(model, standard, checklist))
-    verdict = "inadequate" if fatal else "decision" if limiting and adequacy == "forecast" else adequacy
-    fatal_codes = {reason.code for reason in fatal}
-    ordered = [*reasons, *fatal] if adequacy == "inadequate" else [*fatal, *reasons]
-    return Judgement(
-        adequacy, verdict, checklist, ordered + [r for r in limiting if r.code not in fatal_codes]
-    )
+Rule = Callable[[Evidence], Finding | None]  # the finding, if the rule applies
 
 
-def _passes(p: float | None, level: float) -> bool:
-    return p is not None and p < level
+def _unpruned_f(on: Evidence) -> Finding | None:
+    p = on.model.pruning.unpruned_f.p if on.model.pruning else None
+    return Finding("unpruned_f", p=p, alpha=on.alpha) if p is not None and p >= on.alpha else None
 
 
-def _checklist(model: Model, standard: Standard) -> Checklist:
-    r2, adjusted, ser, p = model.r2, model.r2_adjusted, model.ser_response, model.tests["overall_f"].p
-    return Checklist(
-        r2=None if r2 is None else r2 > standard.criteria.r2,
-        r2_gap=None if r2 is None or adjusted is None else r2 - adjusted <= standard.criteria.r2_gap,
-        ser=None if ser is None or standard.ser_limit is None else ser <= standard.ser_limit,
-        f=None if p is None else p < standard.alpha,
-    )
+def _pruned_away(on: Evidence) -> Finding | None:
+    is_bare = on.model.pruning and on.model.pruning.steps and not on.model.df_model
+    return Finding("no_significant_term.pruned_away") if is_bare else None
 
 
-def _adequacy(model: Model, standard: Standard) -> tuple[Verdict, list[Reason]]:
-    overall, alpha = model.tests["overall_f"], standard.alpha
-    unpruned = model.pruning.unpruned_f if model.pruning else Test()
-    if unpruned.p is not None and unpruned.p >= alpha:
-        text = (
-            f"Before pruning, F was not significant ({p_clause(unpruned.p, alpha)}); pruning cannot mend "
-            "that."
-        )
-        return "inadequate", [Reason("unpruned_f", text)]
-    if overall.p is None and model.pruning and model.pruning.steps and not model.df_model:
-        return "inadequate", [
-            Reason("no_significant_term", "Pruning removed every term: none is significant.")
-        ]
-    if overall.p is None:
-        return "untestable", [Reason("no_f", overall.reason or "")]
-    if overall.p >= alpha:
-        return "inadequate", [Reason("f", _failed_f(model, overall, alpha))]
-    if model.spec.column:
-        return "decision", [
-            Reason("terms_unknown", "The predictions were made elsewhere, so no term can be tested.")
-        ]
-    p = {
-        name: each.p_coded
-        for name, each in model.coefficients.items()
-        if each.role in ("tested", "contained")
+def _no_f(on: Evidence) -> Finding | None:
+    return on.model.tests["overall_f"].reason
+
+
+def _f(on: Evidence) -> Finding | None:
+    tests = on.model.tests
+    if (p := tests["overall_f"].p) is None or p < on.alpha:
+        return None
+    signs = {
+        "bend": tests["curvature"].reject or tests["reset"].reject,
+        "lack_of_fit": tests["lack_of_fit"].reject,
+        "nothing": any(tests[name].p is not None for name in SHAPE_TESTS),
     }
-    p |= {name: test.p for name, test in model.factor_tests.items()}
-    contained = {name for name, each in model.coefficients.items() if each.role == "contained"}
-    failing = [name for name, each in p.items() if not _passes(each, standard.term_alpha)]
-    is_mixture = any(each.role == "component" for each in model.coefficients.values())
-    if len(failing) == len(p) and not is_mixture:
-        return "inadequate", [Reason("no_significant_term", _no_term(model))]
-    if weak := [name for name in failing if name not in contained]:
-        text = f"Not significant at α = {short(standard.term_alpha, 3)}: {listing(weak, 4)}."
-        return "decision", [Reason("terms", text)]
-    return "forecast", []
+    sign = next((sign for sign, seen in signs.items() if seen), "untested")
+    return Finding("f", f=tests["overall_f"].statistic, p=p, alpha=on.alpha, sign=sign)
 
 
-def _failed_f(model: Model, overall: Test, alpha: float) -> str:
-    signs = [name for name in ("curvature", "reset", "lack_of_fit") if model.tests[name].reject]
-    if {"curvature", "reset"} & set(signs):
-        hint = "the curved residuals point to the structure"
-    elif signs:
-        hint = "the lack of fit points to the structure"
-    elif any(model.tests[name].p is not None for name in ("curvature", "reset", "lack_of_fit")):
-        hint = "the diagnostics found no wrong shape, which leaves a missing factor or too few observations"
-    else:
-        hint = "no diagnostic could tell which"
-    return (
-        f"F = {number(overall.statistic)} is not significant at α = {short(alpha, 3)} "
-        f"({p_clause(overall.p, alpha)}). Either an influential factor is missing or the model's structure "
-        f"is wrong; {hint}."
-    )
+def _terms_unknown(on: Evidence) -> Finding | None:
+    return Finding("terms_unknown") if on.model.spec.column else None
 
 
-def _no_term(model: Model) -> str:
-    largest = max((each.vif or 0 for each in model.coefficients.values()), default=0)
-    text = "F is significant but no single term is"
-    if largest > 5:
-        return (
-            f"{text}: the predictors overlap (VIF up to {number(largest, 3)}). Drop one, or prune the model."
-        )
-    if largest:
-        return (
-            f"{text}, though the predictors overlap little (VIF up to {number(largest, 3)}). Test more mixes."
-        )
-    return f"{text}: these data cannot separate the coefficients. Test a wider range."
+def _no_significant_term(on: Evidence) -> Finding | None:
+    if on.model.spec.is_mixture or len(on.weak_terms()) < len(on.terms):
+        return None
+    vif = max((each.vif or 0 for each in on.model.coefficients.values()), default=0)
+    if vif > OVERLAPPING_VIF:
+        return Finding("no_significant_term.overlap", vif=vif)
+    return Finding("no_significant_term.little_overlap", vif=vif) if vif else Finding("no_significant_term")
 
 
-def _fatal(model: Model) -> Iterator[Reason]:
-    if model.r2_cv is not None and model.r2_cv <= 0:
-        text = (
-            "It predicts left-out observations no better than their mean (cross-validated R² "
-            f"{share(model.r2_cv, 3)})."
-        )
-        yield Reason("r2_cv", text)
-    control = model.control
+def _terms(on: Evidence) -> Finding | None:
+    weak = [term.name for term in on.weak_terms() if term.required]
+    return Finding("terms", weak=weak, alpha=on.term_alpha) if weak else None
+
+
+def _r2(on: Evidence) -> Finding | None:
+    r2, limit = on.model.r2, on.criteria.r2
+    return Finding("r2", r2=r2, limit=limit) if r2 is not None and r2 <= limit else None
+
+
+def _r2_gap(on: Evidence) -> Finding | None:
+    if on.model.r2 is None or on.model.r2_adjusted is None:
+        return None
+    gap, limit = on.model.r2 - on.model.r2_adjusted, on.criteria.r2_gap
+    return Finding("r2_gap", gap=gap, limit=limit) if gap > limit else None
+
+
+def _ser(on: Evidence) -> Finding | None:
+    ser, limit = on.model.ser_response, on.ser_limit
+    return Finding("ser", ser=ser, limit=limit) if ser and limit is not None and ser > limit else None
+
+
+def _rejects(name: str) -> Rule:
+    return lambda on: on.model.tests[name].finding if on.model.tests[name].reject else None
+
+
+def _controls_miss(on: Evidence) -> Finding | None:
+    control = on.model.control
+    misses = control and (control.joint_f.reject or control.rmse is None)
+    return control.joint_f.finding or control.joint_f.reason if control and misses else None
+
+
+def _controls_contradict(on: Evidence) -> Finding | None:
+    control = on.model.control
     if control and control.joint_f.reject and control.r2 is not None and control.r2 <= 0:
-        yield Reason("control", f"The control mixes contradict it (their R² is {share(control.r2, 3)}).")
+        return Finding("control.contradicted", r2=control.r2)
+    return None
 
 
-def _limiting(model: Model, standard: Standard, checklist: Checklist) -> Iterator[Reason]:
-    criteria, r2, adjusted = standard.criteria, model.r2 or 0.0, model.r2_adjusted or 0.0
-    if checklist.r2 is False:
-        yield Reason("r2", f"R² is {beside_limit(r2, criteria.r2)}, not above {short(criteria.r2)}.")
-    if checklist.r2_gap is False:
-        gap = beside_limit(r2 - adjusted, criteria.r2_gap, 2)
-        yield Reason("r2_gap", f"Adjusted R² lies {gap} below R², more than {short(criteria.r2_gap)}.")
-    if checklist.ser is False:
-        ser, limit = model.ser_response or 0.0, standard.ser_limit or 0.0
-        yield Reason(
-            "ser", f"The SER is {beside_limit(ser, limit)}, above the limit of {beside_limit(limit, ser)}."
-        )
-    for name in LOWERING_TESTS:
-        if model.tests[name].reject:
-            yield Reason(name, model.tests[name].finding or "")
-    if model.control and (model.control.joint_f.reject or model.control.rmse is None):
-        yield Reason("control", model.control.joint_f.finding or model.control.joint_f.reason or "")
-    if model.r2_cv is None and not model.spec.column:
-        why = next(note.text for note in model.notes if note.code == "r2_cv")
-        yield Reason("r2_cv", why)
-    elif model.r2_cv is not None and model.r2_cv < adjusted - LARGEST_CV_SHORTFALL:
-        scores = f"cross-validated R² {share(model.r2_cv, 3)} against an adjusted {share(adjusted, 3)}"
-        yield Reason("r2_cv", f"It predicts left-out observations much worse than it fits ({scores}).")
-    clustered = model.tests["robust_errors"]
-    if clustered.p is not None and clustered.p >= standard.term_alpha:
-        yield Reason("clustered", clustered.finding or "")
+def _no_cv(on: Evidence) -> Finding | None:
+    return next((note.text for note in on.model.notes if note.code == "r2_cv"), None)
 
 
-def _by_controls_alone(control: Control, standard: Standard) -> tuple[Verdict, Reason]:
-    opening = (
-        f"With as many coefficients as observations, it is judged by its {control.n} control mixes alone"
+def _cv_shortfall(on: Evidence) -> Finding | None:
+    r2_cv, adjusted = on.model.r2_cv, on.model.r2_adjusted or 0.0
+    falls_short = r2_cv is not None and r2_cv < adjusted - LARGEST_CV_SHORTFALL
+    return Finding("r2_cv.shortfall", r2_cv=r2_cv, adjusted=adjusted) if falls_short else None
+
+
+def _cv_no_better(on: Evidence) -> Finding | None:
+    r2_cv = on.model.r2_cv
+    return Finding("r2_cv.no_better", r2_cv=r2_cv) if r2_cv is not None and r2_cv <= 0 else None
+
+
+def _clustered(on: Evidence) -> Finding | None:
+    test = on.model.tests["robust_errors"]
+    return test.finding if test.p is not None and test.p >= on.term_alpha else None
+
+
+# The first rule that applies gives the class. With none, it is `forecast`.
+CLASSES: tuple[tuple[str, Verdict, Rule], ...] = (
+    ("unpruned_f", "inadequate", _unpruned_f),
+    ("no_significant_term", "inadequate", _pruned_away),
+    ("no_f", "untestable", _no_f),
+    ("f", "inadequate", _f),
+    ("terms_unknown", "decision", _terms_unknown),
+    ("no_significant_term", "inadequate", _no_significant_term),
+    ("terms", "decision", _terms),
+)
+# Each rule that applies is a reason, and names the best verdict that it leaves.
+LOWERINGS: tuple[tuple[str, Verdict, Rule], ...] = (
+    ("r2_cv", "inadequate", _cv_no_better),
+    ("control", "inadequate", _controls_contradict),
+    ("r2", "decision", _r2),
+    ("r2_gap", "decision", _r2_gap),
+    ("ser", "decision", _ser),
+    ("reproducibility", "decision", _rejects("reproducibility")),
+    ("lack_of_fit", "decision", _rejects("lack_of_fit")),
+    ("curvature", "decision", _rejects("curvature")),
+    ("reset", "decision", _rejects("reset")),
+    ("outlier", "decision", _rejects("outlier")),
+    ("control", "decision", _controls_miss),
+    ("r2_cv", "decision", _no_cv),
+    ("r2_cv", "decision", _cv_shortfall),
+    ("clustered", "decision", _clustered),
+)
+# For a model with a coefficient for every mix: whether it tracks its controls, and whether it is close.
+BY_CONTROLS: dict[tuple[bool, bool], Verdict] = {
+    (True, True): "forecast",
+    (True, False): "decision",
+    (False, True): "untestable",
+    (False, False): "inadequate",
+}
+BEST_FIRST: tuple[Verdict, ...] = ("forecast", "decision", "untestable", "inadequate", "not_estimable")
+
+
+def judge(on: Evidence) -> Judgement:
+    """The class, the verdict and the reasons, the gravest first."""
+    model, checklist = on.model, _checklist(on)
+    classed = next(([(code, worst, found)] for code, worst, rule in CLASSES if (found := rule(on))), [])
+    adequacy = classed[0][1] if classed else "forecast"
+    if model.df_residual == 0 and model.control and model.control.n >= FEWEST_CONTROLS:
+        verdict, finding = _by_controls_alone(model.control, on)
+        return Judgement(adequacy, verdict, checklist, [Reason(finding.topic, finding)])
+    applying = classed + [
+        (code, worst, found)
+        for code, worst, rule in LOWERINGS
+        if (worst == "inadequate" or adequacy != "untestable") and (found := rule(on))
+    ]
+    applying.sort(key=lambda each: -BEST_FIRST.index(each[1]))
+    reasons: dict[str, Reason] = {}
+    for code, _, finding in applying:
+        reasons.setdefault(code, Reason(code, finding))
+    return Judgement(adequacy, applying[0][1] if applying else adequacy, checklist, list(reasons.values()))
+
+
+def _checklist(on: Evidence) -> Checklist:
+    model, p = on.model, on.model.tests["overall_f"].p
+    return Checklist(
+        r2=None if model.r2 is None else not _r2(on),
+        r2_gap=None if model.r2_adjusted is None else not _r2_gap(on),
+        ser=None if model.ser_response is None or on.ser_limit is None else not _ser(on),
+        f=None if p is None else p < on.alpha,
     )
+
+
+def _by_controls_alone(control: Control, on: Evidence) -> tuple[Verdict, Finding]:
     if control.rmse is None:
-        return "inadequate", Reason("control", f"{opening}. {control.joint_f.reason}")
-    tracks = (control.r2 or 0) > 0 and _passes(control.tracking.p, standard.alpha)
-    limit = standard.ser_limit
-    close = limit is None or control.rmse <= limit
-    size = f"misses them by {number(control.rmse, 3)} (RMSE)"
-    if limit is not None:
-        size += f", {'within' if close else 'beyond'} the limit of {beside_limit(limit, control.rmse)}"
-    if tracks:
-        return "forecast" if close else "decision", Reason(
-            "controls_alone", f"{opening}: it tracks them and {size}."
-        )
-    if close:
-        return "untestable", Reason(
-            "controls_alone", f"{opening}: it {size}, but they vary too little to tell more."
-        )
-    return "inadequate", Reason("controls_alone", f"{opening}: it does not track them and {size}.")
+        return "inadequate", Finding("control.alone_undefined", n=control.n, why=control.joint_f.reason)
+    tracks = (control.r2 or 0) > 0 and control.tracking.p is not None and control.tracking.p < on.alpha
+    close = on.ser_limit is None or control.rmse <= on.ser_limit
+    figures = {"n": control.n, "rmse": control.rmse, "limit": on.ser_limit}
+    return BY_CONTROLS[tracks, close], Finding("controls_alone", tracks=tracks, close=close, **figures)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from adequa.formatting import fixed, short
+from adequa.formatting import fixed, number, short
 from adequa.records.details import Picture, Surface, Trace
 from adequa.report.document import TEXT_WIDTH_MM, Figure
 from adequa.report.figures.style import (
@@ -37,6 +37,11 @@ def model_pictures(shown: ModelView) -> Iterator[Figure]:
         yield _traces(shown, picture)
     if picture and picture.surface and np.ptp(np.nan_to_num(picture.surface.predictions.predicted)) > 0:
         yield _surface(shown, picture, picture.surface)
+
+
+def _held(picture: Picture) -> str:
+    means = [f"{name} = {number(mean)}" for name, mean in picture.held.items()]
+    return ", ".join(means + [f"{name} = {level}" for name, level in picture.levels.items()])
 
 
 def _traces(shown: ModelView, picture: Picture) -> Figure:
@@ -71,18 +76,20 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
 
     if alone:
         caption = "The fitted curve" + (
-            f", drawn for {picture.held}; the points are all the data." if picture.held else " and the data."
+            f", drawn for {_held(picture)}; the points are all the data."
+            if _held(picture)
+            else " and the data."
         )
     elif picture.mixture:
         caption = (
             "Response trace: from the mean mix, one component changes while the others keep their "
             "proportions."
         )
-        caption += f" Drawn for {picture.held}." if picture.held else ""
+        caption += f" Drawn for {_held(picture)}." if _held(picture) else ""
     else:
         caption = (
             "The effect of each predictor, strongest first, with the others held at their means "
-            f"({picture.held})."
+            f"({_held(picture)})."
         )
     beyond = any(trace.predictions.extrapolated.any() for trace in traces)
     caption += " A dotted stretch lies beyond the data." * beyond
@@ -165,7 +172,7 @@ def _surface(shown: ModelView, picture: Picture, surface: Surface) -> Figure:
         if len(shown.model.formula.columns if shown.model.formula else []) > 2 and not surface.ternary
         else ""
     )
-    held = f", with the{others}" if others else f", for {picture.held}" if picture.held else ""
+    held = f", with the{others}" if others else f", for {_held(picture)}" if _held(picture) else ""
     held += ". Each corner is labelled with its component's share there" * surface.ternary
     sampled = "a regular sample of the data" if view.results.n >= MOST_POINTS else "the data"
     return Figure(

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from adequa.records.results import Test
-from adequa.validation.case import Case
 from adequa.validation.checks import influence, replication, residuals, robust, shape
+from adequa.validation.fit_under_test import FitUnderTest
 
-CHECKS: dict[str, Callable[[Case], Test]] = {
+CHECKS: dict[str, Callable[[FitUnderTest], Test]] = {
     "reproducibility": replication.reproducibility,
     "lack_of_fit": replication.lack_of_fit,
     "curvature": shape.curvature,
@@ -21,8 +21,8 @@ CHECKS: dict[str, Callable[[Case], Test]] = {
 }
 
 
-def run_checks(case: Case) -> dict[str, Test]:
+def run_checks(tested: FitUnderTest) -> dict[str, Test]:
     return {
-        name: Test(reason=case.no_scatter) if case.no_scatter else check(case)
+        name: Test(reason=tested.no_scatter) if tested.no_scatter else check(tested)
         for name, check in CHECKS.items()
     }

@@ -2,76 +2,56 @@
 
 import numpy as np
 
-from adequa.formatting import number
+from adequa.records.findings import Finding
 from adequa.records.results import Test
 from adequa.stats.arrays import Floats, Ints
 from adequa.stats.distributions import t_critical, t_tail
-from adequa.validation.case import Case
-from adequa.validation.checks.common import FITTED_ELSEWHERE, STRICT_LEVEL
+from adequa.validation.checks.f_test import STRICT_LEVEL, not_run, outcome
+from adequa.validation.fit_under_test import FitUnderTest
 
 COOK_LIMIT = 1.0
 LEVERAGE_MULTIPLE = 3  # of the mean leverage p/n
 
 
-def outlier(case: Case) -> Test:
-    if case.is_given:
-        return FITTED_ELSEWHERE
-    if len(case.pinned):
-        return Test(reason=pinned_reason(case))
-    df = case.df_residual - 1
+def outlier(tested: FitUnderTest) -> Test:
+    if tested.is_given:
+        return not_run("fitted_elsewhere")
+    if len(tested.pinned):
+        return Test(reason=pinned_reason(tested))
+    df = tested.df_residual - 1
     if df < 1:
-        return Test(reason="With one residual degree of freedom, no observation can be judged by the others.")
-    sizes = np.abs(case.studentised)
+        return not_run("outlier.no_freedom")
+    sizes = np.abs(tested.studentised)
     largest = float(sizes.max())
-    p = min(2 * case.n * t_tail(largest, df), 1.0)
-    critical = t_critical(STRICT_LEVEL / (2 * case.n), df)
-    rows = case.observations.listing(_largest_first(sizes, min(critical, largest)))
-    finding = (
-        f"Outlying, too far from the model to be chance: {rows}. Check the lab record, and exclude only "
-        "for a cause found there."
-        if p < STRICT_LEVEL
-        else f"No outlier was detected; the largest residual is in {rows}."
-    )
+    p = min(2 * tested.n * t_tail(largest, df), 1.0)
+    critical = t_critical(STRICT_LEVEL / (2 * tested.n), df)
+    rows = tested.observations.listing(_largest_first(sizes, min(critical, largest)))
+    finding = outcome("outlier", p < STRICT_LEVEL, rows=rows)
     return Test(largest, [df], p, critical, p < STRICT_LEVEL, None, STRICT_LEVEL, finding)
 
 
-def leverage(case: Case) -> Test:
-    if case.is_given:
-        return FITTED_ELSEWHERE
-    limit = min(LEVERAGE_MULTIPLE * case.fit.p / case.n, 0.99)
-    remote = _largest_first(case.leverage, limit)
-    finding = (
-        f"Far from the other settings: {case.observations.listing(remote)}. Further mixes near there would "
-        "steady the fit."
-        if len(remote)
-        else "No setting lies unusually far from the others."
-    )
-    return Test(float(case.leverage.max()), critical=limit, reject=bool(len(remote)), finding=finding)
+def leverage(tested: FitUnderTest) -> Test:
+    if tested.is_given:
+        return not_run("fitted_elsewhere")
+    limit = min(LEVERAGE_MULTIPLE * tested.fit.p / tested.n, 0.99)
+    remote = _largest_first(tested.leverage, limit)
+    finding = outcome("leverage", bool(len(remote)), rows=tested.observations.listing(remote))
+    return Test(float(tested.leverage.max()), critical=limit, reject=bool(len(remote)), finding=finding)
 
 
-def cook(case: Case) -> Test:
-    if case.is_given:
-        return FITTED_ELSEWHERE
-    if len(case.pinned):
-        return Test(reason=pinned_reason(case))
-    largest = float(case.cook.max())
-    rows = case.observations.listing(_largest_first(case.cook, min(COOK_LIMIT, largest)))
-    finding = (
-        f"The coefficients would change markedly without {rows}: confirm that result by a repeat."
-        if largest >= COOK_LIMIT
-        else (
-            f"No single observation was found to steer the fit; the most influential is {rows}, at "
-            f"{number(largest, 2)}."
-        )
-    )
+def cook(tested: FitUnderTest) -> Test:
+    if tested.is_given:
+        return not_run("fitted_elsewhere")
+    if len(tested.pinned):
+        return Test(reason=pinned_reason(tested))
+    largest = float(tested.cook.max())
+    rows = tested.observations.listing(_largest_first(tested.cook, min(COOK_LIMIT, largest)))
+    finding = outcome("cook", largest >= COOK_LIMIT, rows=rows, largest=largest)
     return Test(largest, critical=COOK_LIMIT, reject=largest >= COOK_LIMIT, finding=finding)
 
 
-def pinned_reason(case: Case) -> str:
-    return (
-        f"The fit must pass through {case.observations.listing(case.pinned)} (leverage 1), whatever was "
-        "measured there. Test further mixes near there."
-    )
+def pinned_reason(tested: FitUnderTest) -> Finding:
+    return Finding("pinned", rows=tested.observations.listing(tested.pinned))
 
 
 def _largest_first(values: Floats, limit: float) -> Ints:

@@ -1,41 +1,38 @@
 """Is the model as accurate as the experiment? Tests against the scatter of repeated runs."""
 
-from adequa.formatting import number
 from adequa.records.results import Test
-from adequa.validation.case import Case
-from adequa.validation.checks.common import f_test
+from adequa.validation.checks.f_test import f_test, not_run
+from adequa.validation.fit_under_test import FitUnderTest
 
 
-def reproducibility(case: Case) -> Test:
-    if case.trials is None:
-        return Test(reason="The study lists no extra trials.")
-    variance, df = case.trials
-    sizes = f"(SER {number(case.variance**0.5, 3)} against {number(variance**0.5, 3)})"
+def reproducibility(tested: FitUnderTest) -> Test:
+    if tested.trials is None:
+        return not_run("reproducibility.no_trials")
+    variance, df = tested.trials
     return f_test(
-        case.variance / variance,
-        case.df_residual,
+        tested.variance / variance,
+        tested.df_residual,
         df,
-        case.study.diagnostic_alpha,
-        f"The model misses by more than the extra trials scatter {sizes}: look for a missing term or factor.",
-        f"The model's error cannot be told from the scatter of the extra trials {sizes}.",
+        tested.study.diagnostic_alpha,
+        "reproducibility",
+        ser=tested.variance**0.5,
+        sd=variance**0.5,
     )
 
 
-def lack_of_fit(case: Case) -> Test:
-    ss_pure, df_pure = case.pure_error
-    df_lack = case.df_residual - df_pure
+def lack_of_fit(tested: FitUnderTest) -> Test:
+    ss_pure, df_pure = tested.pure_error
+    df_lack = tested.df_residual - df_pure
     if not df_pure:
-        return Test(reason="No setting was run twice, so there is no pure error to compare with.")
+        return not_run("lack_of_fit.no_repeats")
     if df_lack <= 0:
-        return Test(reason="The model has a coefficient for every setting, so no lack of fit can show.")
-    if ss_pure <= case.rounding:
-        return Test(reason="Repeated settings gave identical values, so they measure no error.")
+        return not_run("lack_of_fit.no_freedom")
+    if ss_pure <= tested.rounding:
+        return not_run("lack_of_fit.identical")
     return f_test(
-        max(case.ss_residual - ss_pure, 0) / df_lack / (ss_pure / df_pure),
+        max(tested.ss_residual - ss_pure, 0) / df_lack / (ss_pure / df_pure),
         df_lack,
         df_pure,
-        case.study.diagnostic_alpha,
-        "The model misses by more than repeats of one setting differ: try a richer model or a further "
-        "predictor.",
-        "No lack of fit was detected beyond the scatter of repeated settings.",
+        tested.study.diagnostic_alpha,
+        "lack_of_fit",
     )

@@ -5,64 +5,44 @@ import numpy as np
 from adequa.records.results import Test
 from adequa.stats.arrays import Floats
 from adequa.stats.projection import added_columns
-from adequa.validation.case import Case
-from adequa.validation.checks.common import FITTED_ELSEWHERE, STRICT_LEVEL, f_test
+from adequa.validation.checks.f_test import STRICT_LEVEL, f_test, not_run
+from adequa.validation.fit_under_test import FitUnderTest
 
 
-def curvature(case: Case) -> Test:
-    if not (case.is_polynomial and case.fit.spec.intercept):
-        return Test(reason="It applies only to polynomial models with an intercept.")
-    names = [name for name in case.fit.spec.predictors or [] if f"{name}^2" not in case.terms[0]]
-    nothing_new = "Each predictor's square is in the model already, or has too few levels to be fitted."
+def curvature(tested: FitUnderTest) -> Test:
+    if not (tested.is_polynomial and tested.spec.intercept):
+        return not_run("curvature.no_polynomial")
+    names = [name for name in tested.spec.predictors or [] if f"{name}^2" not in tested.terms[0]]
     if not names:
-        return Test(reason=nothing_new)
-    squares, alignment = np.empty((len(names), case.n)), np.empty(len(names))
+        return not_run("curvature.nothing_new")
+    squares, alignment = np.empty((len(names), tested.n)), np.empty(len(names))
     for index, name in enumerate(names):
-        square = np.square(_standardised(case.observations.columns.numbers[name]), out=squares[index])
-        alignment[index] = (square @ case.fit.residuals) ** 2 / max(square @ square / case.n - 1, 1e-9)
-    return _added_terms(
-        case,
-        squares,
-        least_rank=1,
-        nothing_new=nothing_new,
-        found=f"The response curves, most of all along {names[alignment.argmax()]}, and the model "
-        "does not follow: add squares, or try a logarithm or a strength law.",
-        clear="No missing square of a predictor was detected.",
-    )
+        square = np.square(_standardised(tested.observations.columns.numbers[name]), out=squares[index])
+        alignment[index] = (square @ tested.fit.residuals) ** 2 / max(square @ square / tested.n - 1, 1e-9)
+    return _added_terms(tested, "curvature", squares, least_rank=1, name=names[alignment.argmax()])
 
 
-def reset(case: Case) -> Test:
-    if case.is_given:
-        return FITTED_ELSEWHERE
-    if not case.fit.spec.intercept:
-        return Test(reason="It needs a model with an intercept.")
-    nothing_new = "The fitted values take too few different values for their squares and cubes to be new."
-    if case.fit.fitted.var() * case.n <= case.rounding:
-        return Test(reason=nothing_new)
-    fitted = _standardised(case.fit.fitted)
-    return _added_terms(
-        case,
-        np.array([fitted * fitted, fitted * fitted * fitted]),
-        least_rank=2,
-        nothing_new=nothing_new,
-        found=(
-            "The residuals bend with the fitted values, so the model's form is wrong: try a transform of "
-            "the response, or another family."
-        ),
-        clear="No bend in the residuals was detected.",
-    )
+def reset(tested: FitUnderTest) -> Test:
+    if tested.is_given:
+        return not_run("fitted_elsewhere")
+    if not tested.spec.intercept:
+        return not_run("reset.no_intercept")
+    if tested.fit.fitted.var() * tested.n <= tested.rounding:
+        return not_run("reset.nothing_new")
+    fitted = _standardised(tested.fit.fitted)
+    return _added_terms(tested, "reset", np.array([fitted * fitted, fitted * fitted * fitted]), least_rank=2)
 
 
-def _added_terms(
-    case: Case, added: Floats, least_rank: int, nothing_new: str, found: str, clear: str
-) -> Test:
-    rank, explained, left = added_columns(case.basis, case.fit.residuals, added)
-    if case.df_residual <= max(rank, least_rank):
-        return Test(reason="Too few residual degrees of freedom are left to add its terms.")
+def _added_terms(tested: FitUnderTest, topic: str, added: Floats, least_rank: int, **values: str) -> Test:
+    rank, explained, left = added_columns(tested.basis, tested.fit.residuals, added)
+    if tested.df_residual <= max(rank, least_rank):
+        return not_run("added_terms.no_freedom")
     if rank < least_rank:
-        return Test(reason=nothing_new)
-    df = case.df_residual - rank
-    return f_test(explained / rank / (max(left, case.rounding) / df), rank, df, STRICT_LEVEL, found, clear)
+        return not_run(f"{topic}.nothing_new")
+    df = tested.df_residual - rank
+    return f_test(
+        explained / rank / (max(left, tested.rounding) / df), rank, df, STRICT_LEVEL, topic, **values
+    )
 
 
 def _standardised(values: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
 from adequa.expressions.evaluate import evaluate
-from adequa.expressions.syntax import quoted
+from adequa.expressions.syntax import quoted, substituted
 from adequa.records.results import Model
 from adequa.report.formats.workbook.data import (
     FIRST_ROW,
@@ -22,15 +22,12 @@ from adequa.report.formats.workbook.formulas import terms_of, translate
 from adequa.report.formats.workbook.sheets import Live, Sheet, number_format
 from adequa.report.formats.workbook.terms import TermsSheet
 from adequa.report.inputs import AnalysedResponse
-from adequa.study.columns import is_linear
 
 MOST_PRODUCTS = 500_000  # rows times terms
 LONGEST_FORMULA = 8_000  # Excel takes 8,192 characters; a longer sum goes on in the next column
 MOST_TERMS_IN_A_CELL = 100
 SO_FAR = "#sum"
 ROW = "\0"  # stands for the row number in a column's formula
-FORWARD = {None: "y", "log": "log(y)", "sqrt": "sqrt(y)", "inverse": "1 / y"}
-BACK = {"log": "exp(fitted)", "sqrt": "(fitted > 0) * fitted^2", "inverse": "1 / fitted"}
 
 
 @dataclass(frozen=True)
@@ -56,8 +53,10 @@ class RowsSheet:
     def add_residuals(self, mean: float) -> None:
         """`mean` is that of all observations, for a sheet that cannot hold them all."""
         own, transform = self.own, self.model.spec.transform
-        measured = f"Measured, y = {FORWARD[transform].replace('y', 'value')}" if transform else "Measured, y"
-        own["measured"] = self._column(measured, FORWARD[transform], own)
+        measured = (
+            f"Measured, y = {self.model.spec.scale.applied_to('value')}" if transform else "Measured, y"
+        )
+        own["measured"] = self._column(measured, self.model.spec.scale.to_fit, own)
         own["fitted"] = self._fitted("Fitted, ŷ")
         own["residual"] = self._column("Residual, y − ŷ", "measured - fitted", own)
         own["squared"] = self._column("(y − ŷ)²", "residual^2", own)
@@ -68,7 +67,7 @@ class RowsSheet:
         own["deviation"] = self._column("Deviation, y − ȳ", "measured - mean", own)
         own["spread"] = self._column("(y − ȳ)²", "deviation^2", own)
         if transform:
-            own["predicted"] = self._column("Predicted value", BACK[transform], own)
+            own["predicted"] = self._column("Predicted value", self._back(), own)
             own["error"] = self._column("(value − predicted)²", "(y - predicted)^2", own)
         self._finish()
 
@@ -79,7 +78,7 @@ class RowsSheet:
             "On the scale of the fit" if transform else "Predicted"
         )
         if transform:
-            own["predicted"] = self._column("Predicted", BACK[transform], own)
+            own["predicted"] = self._column("Predicted", self._back(), own)
         own["difference"] = self._column("Difference, d", "measured - predicted", own)
         own["squared"] = self._column("d²", "difference^2", own)
         self._finish()
@@ -93,6 +92,9 @@ class RowsSheet:
         compute: dict[str, Any] = {"SUM": np.sum, "AVERAGE": np.mean, "COUNT": len, "SUMSQ": lambda y: y @ y}
         cells = ("" if anchor else self.sheet.prefix) + ":".join(ends)
         return Live(f"{function}({cells})", float(compute[function](series.values)))
+
+    def _back(self) -> str:
+        return substituted(self.model.spec.scale.from_fit, {"y": "fitted"})
 
     def _fitted(self, title: str) -> Series:
         formula, data = self.model.formula, self.data
@@ -109,7 +111,9 @@ class RowsSheet:
             known[name] = self._column(name, expression, known)
         pending: list[str] = []
         length = 0
-        for count, term in enumerate(terms_of(formula.expression) if is_linear(self.model.spec) else []):
+        for count, term in enumerate(
+            terms_of(formula.expression) if self.model.spec.definition.is_linear else []
+        ):
             size = len(self._formula(term, known).replace(ROW, str(MOST_ROWS))) + 1
             if pending and (length + size > LONGEST_FORMULA or len(pending) > MOST_TERMS_IN_A_CELL):
                 known[SO_FAR] = self._column(f"Sum of the first {count} terms", " + ".join(pending), known)

@@ -1,26 +1,32 @@
 """The three shapes that a model can have. The fit, the plots and `predict` all evaluate them here."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from adequa.expressions.evaluate import evaluate
-from adequa.expressions.syntax import FUNCTIONS, Name, columns_in, parse, quoted
-from adequa.records.table import Columns
+from adequa.expressions.syntax import FUNCTIONS, Name, columns_in, is_level, parse, quoted
 from adequa.stats.arrays import Floats, row_blocks
 from adequa.stats.curve_fit import Curve, jacobian
 from adequa.stats.monomials import Design, Monomial, containment, product_text
 from adequa.stats.pruning import Terms
+
+if TYPE_CHECKING:
+    from adequa.records.table import Columns
+
+MOST_TERMS = 2000
 
 # A block of rows, the model's values there, and their derivatives (one line for each coefficient).
 Block = tuple[slice, Floats, Floats]
 
 
 class Variable(Struct, frozen=True):
+    """One of the quantities that terms are products of. The fit sets its centre and scale."""
+
     name: str
     expression: str
     centre: float = 0.0
@@ -50,7 +56,7 @@ class LinearForm(Struct, frozen=True, tag=True):
             f"`#{index}` * {text}" if text else f"`#{index}`" for index, text in enumerate(products)
         )
 
-    def values(self, columns: Columns) -> dict[int, Floats]:
+    def values(self, columns: "Columns") -> dict[int, Floats]:
         """The variables in use, in natural units."""
         numbers = dict(columns.numbers)
         for name, text in self.helpers.items():
@@ -58,11 +64,11 @@ class LinearForm(Struct, frozen=True, tag=True):
         used = sorted({v for monomial in self.monomials for v in monomial})
         return {v: _evaluate(self.variables[v].expression, columns, numbers) for v in used}
 
-    def design(self, columns: Columns) -> Design:
+    def design(self, columns: "Columns") -> Design:
         centres, scales = [v.centre for v in self.variables], [v.scale for v in self.variables]
         return Design(columns.size, self.values(columns), centres, scales, self.monomials)
 
-    def blocks(self, columns: Columns, coefficients: Floats) -> Iterator[Block]:
+    def blocks(self, columns: "Columns", coefficients: Floats) -> Iterator[Block]:
         design = self.design(columns)
         for rows in row_blocks(columns.size, len(coefficients)):
             block = design.block(rows)
@@ -81,6 +87,16 @@ class LinearForm(Struct, frozen=True, tag=True):
         terms = Terms([columns for _, columns in grouped.values()], np.array(testable), containment(leading))
         return [name for name, _ in grouped.values()], terms
 
+    def with_factors(self, levels: Mapping[str, Sequence[str]]) -> "LinearForm":
+        """With a term for each factor. Its first level is the reference."""
+        dummies = [
+            Variable(f"{factor}[{level}]", is_level(factor, level), factor=factor)
+            for factor, own in levels.items()
+            for level in own[1:]
+        ]
+        added = [(len(self.variables) + index,) for index in range(len(dummies))]
+        return replace(self, variables=self.variables + dummies, monomials=self.monomials + added)
+
     def keeping(self, columns: list[int]) -> "LinearForm":
         return replace(self, monomials=[self.monomials[column] for column in columns])
 
@@ -92,14 +108,14 @@ class CurveForm(Struct, frozen=True, tag=True):
     expression: str
     helpers: dict[str, str] = {}
 
-    def curve(self, columns: Columns) -> Curve:
+    def curve(self, columns: "Columns") -> Curve:
         def values(parameters: Any) -> Any:
             named = {f"#{index}": value for index, value in enumerate(parameters)}
             return _evaluate(self.expression, columns, ChainMap(named, columns.numbers))
 
         return values
 
-    def blocks(self, columns: Columns, coefficients: Floats) -> Iterator[Block]:
+    def blocks(self, columns: "Columns", coefficients: Floats) -> Iterator[Block]:
         curve = self.curve(columns)
         yield slice(0, columns.size), curve(coefficients), jacobian(curve, coefficients)
 
@@ -119,7 +135,7 @@ class GivenForm(Struct, frozen=True, tag=True):
     def expression(self) -> str:
         return quoted(self.column)
 
-    def blocks(self, columns: Columns, coefficients: Floats) -> Iterator[Block]:
+    def blocks(self, columns: "Columns", coefficients: Floats) -> Iterator[Block]:
         yield slice(0, columns.size), columns.numbers[self.column], np.empty((0, columns.size))
 
     def terms(self) -> tuple[list[str], Terms]:
@@ -146,7 +162,16 @@ def columns_read(form: Form) -> tuple[list[str], list[str]]:
     return list(numbers), list(labels)
 
 
-def _evaluate(text: str, columns: Columns, numbers: Mapping[str, Any]) -> Any:
+def coordinates(form: Form, predictors: list[str], columns: "Columns") -> dict[str, Floats]:
+    """What the data's range is measured in: a mixture's shares, or else the columns that are there."""
+    if isinstance(form, LinearForm) and form.components:
+        values = form.values(columns)
+        return {form.variables[v].name: values[v] for v in range(form.components)}
+    names = [*columns_read(form)[0], *predictors]
+    return {name: columns.numbers[name] for name in names if name in columns.numbers}
+
+
+def _evaluate(text: str, columns: "Columns", numbers: Mapping[str, Any]) -> Any:
     return evaluate(text, columns.size, numbers.__getitem__, columns.has_text)
 
 

@@ -6,23 +6,32 @@ from functools import cached_property
 
 import numpy as np
 
+from adequa.families.forms import Form, GivenForm, LinearForm
+from adequa.families.transforms import Transform
 from adequa.fitting.candidates import trials_variance
-from adequa.fitting.forms import GivenForm, LinearForm
 from adequa.fitting.records import Fit
+from adequa.records.findings import Finding
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats, Ints
 from adequa.stats.least_squares import EXACT_FIT
 from adequa.stats.projection import NO_FREEDOM, clustered_scatter, hc3_scatter
 from adequa.stats.pruning import Terms
-from adequa.stats.transforms import TRANSFORMS, Transform
-from adequa.study.schema import Study
+from adequa.study.schema import ModelSpec, Study
 
 
 @dataclass(frozen=True)
-class Case:
+class FitUnderTest:
     fit: Fit
     observations: Observations
     study: Study
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.fit.spec
+
+    @property
+    def form(self) -> Form:
+        return self.fit.form
 
     @property
     def n(self) -> int:
@@ -30,7 +39,7 @@ class Case:
 
     @property
     def df_model(self) -> int:
-        return self.fit.p - self.fit.spec.intercept
+        return self.fit.p - self.spec.intercept
 
     @property
     def df_residual(self) -> int:
@@ -38,19 +47,19 @@ class Case:
 
     @property
     def transform(self) -> Transform:
-        return TRANSFORMS[self.fit.spec.transform]
+        return self.spec.scale
 
     @property
     def is_given(self) -> bool:
-        return isinstance(self.fit.form, GivenForm)
+        return isinstance(self.form, GivenForm)
 
     @property
     def is_polynomial(self) -> bool:
-        return isinstance(self.fit.form, LinearForm) and self.fit.form.polynomial
+        return isinstance(self.form, LinearForm) and self.form.polynomial
 
     @property
     def components(self) -> int:
-        return self.fit.form.components if isinstance(self.fit.form, LinearForm) else 0
+        return self.form.components if isinstance(self.form, LinearForm) else 0
 
     @cached_property
     def y(self) -> Floats:
@@ -67,7 +76,7 @@ class Case:
 
     @cached_property
     def ss_total(self) -> float:
-        return self.ss_about_mean if self.fit.spec.intercept else float(self.y @ self.y)
+        return self.ss_about_mean if self.spec.intercept else float(self.y @ self.y)
 
     @cached_property
     def rounding(self) -> float:
@@ -75,16 +84,11 @@ class Case:
         return EXACT_FIT * float(self.y @ self.y)
 
     @cached_property
-    def no_scatter(self) -> str | None:
+    def no_scatter(self) -> Finding | None:
         """Why nothing can be tested against the residuals, if that is so."""
         if self.df_residual == 0:
-            return (
-                f"The model has as many coefficients as there are observations ({self.n}), so nothing is "
-                "left to measure its error with."
-            )
-        if self.ss_residual == 0:
-            return "The model reproduces every value exactly, so there is no scatter to test it against."
-        return None
+            return Finding("no_scatter.saturated", n=self.n)
+        return Finding("no_scatter.exact") if self.ss_residual == 0 else None
 
     @property
     def variance(self) -> float:
@@ -92,14 +96,14 @@ class Case:
 
     @cached_property
     def trials(self) -> tuple[float, int] | None:
-        return trials_variance(self.study, self.fit.spec)
+        return trials_variance(self.study, self.spec)
 
     @cached_property
     def terms(self) -> tuple[list[str], Terms]:
-        return self.fit.form.terms()
+        return self.form.terms()
 
     @cached_property
-    def tested_terms(self) -> list[int]:
+    def required_terms(self) -> list[int]:
         """The terms that must be significant."""
         names, terms = self.terms
         return np.flatnonzero(terms.tested(np.ones(len(names), bool))).tolist()
@@ -113,7 +117,7 @@ class Case:
     def basis(self) -> Floats:
         """Q: orthonormal columns that span the model, or a curve's tangent plane."""
         basis = np.empty((self.n, len(self.fit.coded)))
-        for rows, _, block in self.fit.form.blocks(self.observations.columns, self.fit.coded):
+        for rows, _, block in self.form.blocks(self.observations.columns, self.fit.coded):
             np.matmul(block.T, self.inverse, out=basis[rows])
         return basis
 

@@ -1,19 +1,27 @@
 """Scheffé's mixture polynomials, in real shares or pseudo components. Osadebe's is the real quadratic."""
 
 from itertools import combinations
+from math import comb
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from adequa.errors import InputError, listing
 from adequa.expressions.syntax import quoted
-from adequa.fitting.forms import LinearForm, Variable
-from adequa.records.table import Observations
+from adequa.families.family import Family
+from adequa.families.forms import LinearForm, Variable
 from adequa.stats.least_squares import dependent_columns
 from adequa.stats.monomials import Monomial
-from adequa.study.schema import ModelSpec
+
+if TYPE_CHECKING:
+    from adequa.study.schema import ModelSpec
+
+KEYS = ("predictors", "prune", "transform")
+# For each order, the most components in one product.
+ORDERS = {"linear": 1, "quadratic": 2, "special_cubic": 3, "cubic": 3, "centroid": None}
 
 
-def mixture(spec: ModelSpec, components: list[str], _: Observations) -> LinearForm:
+def _mixture(spec: "ModelSpec", components: list[str]) -> LinearForm:
     q = len(components)
     if spec.vertices:
         names = symbols = [f"X{index + 1}" for index in range(q)]
@@ -23,10 +31,7 @@ def mixture(spec: ModelSpec, components: list[str], _: Observations) -> LinearFo
         names, symbols = components, [prefix + name for name in components]
         helpers = _shares(symbols, components)
     variables = [Variable(name, quoted(symbol)) for name, symbol in zip(names, symbols, strict=True)]
-    highest = {"linear": 1, "special_cubic": 3, "cubic": 3, "centroid": q}.get(spec.order or "", 2)
-    monomials: list[Monomial] = [
-        each for order in range(1, highest + 1) for each in combinations(range(q), order)
-    ]
+    monomials: list[Monomial] = [each for order in _orders(spec, q) for each in combinations(range(q), order)]
     if spec.order == "cubic":
         for i, j in combinations(range(q), 2):
             monomials.append((i, j, len(variables)))
@@ -36,13 +41,12 @@ def mixture(spec: ModelSpec, components: list[str], _: Observations) -> LinearFo
     return LinearForm(variables, monomials, components=q, helpers=helpers)
 
 
-def refuse_negative_components(components: list[str], observations: Observations) -> None:
-    for name in components:
-        if len(negative := np.flatnonzero(observations.columns.numbers[name] < 0)):
-            rows = observations.listing(negative)
-            raise InputError(
-                f"the mixture component '{name}' is negative in {rows}. Correct or exclude the row."
-            )
+def _orders(spec: "ModelSpec", q: int) -> range:
+    return range(1, (ORDERS[spec.order or "quadratic"] or q) + 1)
+
+
+def _size(spec: "ModelSpec", q: int) -> int:
+    return sum(comb(q, order) for order in _orders(spec, q)) + comb(q, 2) * (spec.order == "cubic")
 
 
 def _shares(symbols: list[str], amounts: list[str]) -> dict[str, str]:
@@ -55,11 +59,14 @@ def _pseudo_components(
 ) -> dict[str, str]:
     matrix = np.array(vertices).T
     if matrix.min() < 0:
-        raise InputError("a vertex has a negative component. Write each of the `vertices` as a real mix.")
+        raise InputError(
+            "a vertex has a negative component. Write each of the `vertices` as a real mix.", key="vertices"
+        )
     if len(dependent := dependent_columns(matrix)):
         raise InputError(
             f"the `vertices` are singular: of numbers {listing(list(dependent + 1))}, one is a blend or a "
-            "multiple of the others. Give mixes that no blend of the others can make."
+            "multiple of the others. Give mixes that no blend of the others can make.",
+            key="vertices",
         )
     prefix = _unused("u", components)
     amounts = {
@@ -80,3 +87,11 @@ def _unused(prefix: str, names: list[str]) -> str:
     ):
         prefix = prefix[0] + prefix
     return prefix
+
+
+FAMILIES = {
+    "scheffe": Family(
+        "mixture", "Scheffé's {order} mixture polynomial", _mixture, _size, ("order",), (*KEYS, "vertices")
+    ),
+    "osadebe": Family("mixture", "Osadebe's mixture model", _mixture, _size, (), KEYS),
+}

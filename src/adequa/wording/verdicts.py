@@ -1,0 +1,63 @@
+"""The reasons for a verdict."""
+
+from adequa.formatting import beside_limit, number, p_clause, short
+
+HINTS = {
+    "bend": "the curved residuals point to the structure",
+    "lack_of_fit": "the lack of fit points to the structure",
+    "nothing": "the diagnostics found no wrong shape, which leaves a missing factor or too few observations",
+    "untested": "no diagnostic could tell which",
+}
+NO_TERM = "F is significant but no single term is"
+BY_CONTROLS = "With as many coefficients as observations, it is judged by its {n} control mixes alone"
+
+
+def _failed_f(f: float, p: float, alpha: float, sign: str) -> str:
+    return (
+        f"F = {number(f)} is not significant at α = {short(alpha, 3)} ({p_clause(p, alpha)}). Either an "
+        f"influential factor is missing or the model's structure is wrong; {HINTS[sign]}."
+    )
+
+
+def _by_controls(n: int, rmse: float, limit: float | None, tracks: bool, close: bool) -> str:
+    size = f"misses them by {number(rmse, 3)} (RMSE)"
+    if limit is not None:
+        size += f", {'within' if close else 'beyond'} the limit of {beside_limit(limit, rmse)}"
+    if close and not tracks:
+        return f"{BY_CONTROLS.format(n=n)}: it {size}, but they vary too little to tell more."
+    return f"{BY_CONTROLS.format(n=n)}: it {'tracks' if tracks else 'does not track'} them and {size}."
+
+
+SENTENCES = {
+    "unpruned_f": lambda p, alpha: (
+        f"Before pruning, F was not significant ({p_clause(p, alpha)}); pruning cannot mend that."
+    ),
+    "f": _failed_f,
+    "terms_unknown": "The predictions were made elsewhere, so no term can be tested.",
+    "no_significant_term.pruned_away": "Pruning removed every term: none is significant.",
+    "no_significant_term.overlap": (
+        NO_TERM + ": the predictors overlap (VIF up to {vif:number.3}). Drop one, or prune the model."
+    ),
+    "no_significant_term.little_overlap": (
+        NO_TERM + ", though the predictors overlap little (VIF up to {vif:number.3}). Test more mixes."
+    ),
+    "no_significant_term": NO_TERM + ": these data cannot separate the coefficients. Test a wider range.",
+    "terms": "Not significant at α = {alpha:short.3}: {weak:list.4}.",
+    "r2": lambda r2, limit: f"R² is {beside_limit(r2, limit)}, not above {short(limit)}.",
+    "r2_gap": lambda gap, limit: (
+        f"Adjusted R² lies {beside_limit(gap, limit, 2)} below R², more than {short(limit)}."
+    ),
+    "ser": lambda ser, limit: (
+        f"The SER is {beside_limit(ser, limit)}, above the limit of {beside_limit(limit, ser)}."
+    ),
+    "r2_cv.no_better": (
+        "It predicts left-out observations no better than their mean (cross-validated R² {r2_cv:share.3})."
+    ),
+    "r2_cv.shortfall": (
+        "It predicts left-out observations much worse than it fits (cross-validated R² {r2_cv:share.3} "
+        "against an adjusted {adjusted:share.3})."
+    ),
+    "control.contradicted": "The control mixes contradict it (their R² is {r2:share.3}).",
+    "control.alone_undefined": BY_CONTROLS + ". {why}",
+    "controls_alone": _by_controls,
+}
