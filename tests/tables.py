@@ -32,6 +32,17 @@ def blends(seed=0, n=30, q=3):
     return pd.DataFrame(x, columns=list("abcde"[:q])).assign(y=y)
 
 
+def cured(mixes=12, ages=(3, 7, 28, 90), seed=0, batch_sd=2.0):
+    """Each mix at each age. y depends on w and on log(age); z is idle."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"mix": range(mixes), "w": random.uniform(0.4, 0.6, mixes), "z": random.uniform(0, 1, mixes)}
+    )
+    frame = frame.merge(pd.DataFrame({"age": ages}), how="cross")
+    errors = random.normal(0, batch_sd, mixes)[frame.mix] + random.normal(0, 1, len(frame))
+    return frame.assign(y=70 - 90 * frame.w + 6 * np.log(frame.age) + errors)
+
+
 def results(frame, **keys):
     keys.setdefault("response", "y")
     return adequa.validate(frame, **keys).results

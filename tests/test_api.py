@@ -19,7 +19,9 @@ def analysis(spec, frame=None, **keys):
     [(None, "y", lambda z: z), ("log", "np.log(y)", np.exp), ("inverse", "I(1 / y)", lambda z: 1 / z)],
 )
 def test_prediction_intervals_match_statsmodels(transform, left, back):
-    found = analysis({"family": "interactions", "transform": transform}).predict(NEW[:2])
+    found = analysis({"family": "interactions", "transform": transform}, intervals="classical").predict(
+        NEW[:2]
+    )
     reference = back(
         smf.ols(f"{left} ~ a * b + kind", surface()).fit().get_prediction(NEW[:2]).summary_frame()
     )

@@ -16,3 +16,4 @@ models:
   feret: {family: feret, predictors: [paste]}
   power: {family: nonlinear, expression: a * wc^b, start: {a: 20, b: -1}}
   line: {family: linear}
+detail: [abrams]

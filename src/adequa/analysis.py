@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from threadpoolctl import ThreadpoolController
 
-from adequa.fitting.candidates import fit_candidates
+from adequa.fitting.candidates import Progress, fit_candidates
 from adequa.fitting.records import Fits
 from adequa.ingest.tidy import tidy
 from adequa.prediction.model import FittedModels
@@ -33,13 +33,19 @@ class Outcome:
             return fitted_models(self.dataset, self.fits, self.results, self.study)
 
 
-def analyse(name: str, extract: Extract, study: Study) -> Outcome:
+def analyse(name: str, extract: Extract, study: Study, progress: Progress = lambda _: None) -> Outcome:
     # One thread gives the pipeline's numbers to the last digit. On blocks this small, more only wait for
     # each other: many times longer, on a busy machine.
     with _thread_pools().limit(limits=1):
         dataset = tidy(extract, study)
-        fits = fit_candidates(dataset, study)
-        return Outcome(study, extract, dataset, fits, worded(validate_fits(name, dataset, fits, study)))
+        fits = fit_candidates(dataset, study, lambda model: progress(f"fitting {model}"))
+        return Outcome(
+            study,
+            extract,
+            dataset,
+            fits,
+            worded(validate_fits(name, dataset, fits, study, lambda model: progress(f"validating {model}"))),
+        )
 
 
 @cache

@@ -1,5 +1,7 @@
 """The analysis from Python. It runs the same code as the pipeline, on a data frame."""
 
+import sys
+import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +22,8 @@ from adequa.study.schema import StudyFile
 if TYPE_CHECKING:
     import pandas
 
+QUIET_SECONDS = 3  # a longer validation names each step on standard error
+
 
 def validate(frame: "pandas.DataFrame", *, name: str = "study", **study_keys: Any) -> "Analysis":
     """Fits and validates the candidates of a study. The keywords are those of a study file, without `data`.
@@ -29,12 +33,18 @@ def validate(frame: "pandas.DataFrame", *, name: str = "study", **study_keys: An
     Raises `InputError` for a fault in the keywords or the frame. Rows are numbered as in a spreadsheet
     with one header row: the frame's first row is row 2.
     """
-    file = study_from_keys(name, study_keys)
+    file, started = study_from_keys(name, study_keys), time.monotonic()
+
+    def progress(step: str) -> None:
+        if time.monotonic() - started > QUIET_SECONDS:
+            print(f"{name}: {step}", file=sys.stderr)
+
     outcomes = {
         part: analyse(
             f"{name}/{part}" if part else name,
             extract_frame(frame, study.data_source, study_needs(study)),
             study,
+            progress,
         )
         for part, study in file.parts.items()
     }

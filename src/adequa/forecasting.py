@@ -6,7 +6,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from adequa.errors import InputError
-from adequa.families.forms import columns_read
 from adequa.fitting.guards import refuse_negative_components
 from adequa.ingest.derived import Names
 from adequa.prediction.model import FittedModel
@@ -23,13 +22,10 @@ def forecast(
 ) -> Predictions:
     """`read` gives the needed columns of a table with these headers."""
     study = _for_table(study, headers)
-    numbers, labels = columns_read(model.form)
-    # A predictor that was pruned away is not needed, but if it is given, its range is checked.
-    numbers += [
-        each
-        for each in model.spec.predictors or []
-        if each not in numbers and _is_there(each, study, headers)
-    ]
+    numbers, labels = (
+        needed + [name for name in useful if name not in needed and _is_there(name, study, headers)]
+        for needed, useful in zip(model.needed_columns(), model.useful_columns(), strict=True)
+    )
     extract = read(file_columns(study, f"the model {model.name}", numbers, labels))
     if extract.faults:
         raise InputError(*dict.fromkeys(fault.message for fault in extract.faults))
@@ -38,7 +34,7 @@ def forecast(
         model.region.refuse_unknown_levels(columns)
         if model.spec.is_mixture:
             rows = Observations(np.empty(columns.size), columns, extract.rows, None, None, extract.rows)
-            refuse_negative_components(model.spec.predictors or [], rows)
+            refuse_negative_components(model.spec.components, rows)
     except InputError as error:
         raise InputError(f"{extract.source}: {error}", key=error.key) from None
     return model.predict(columns)

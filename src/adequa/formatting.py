@@ -53,6 +53,11 @@ def chance(fraction: float | None) -> str:
     return percent(fraction).replace("<", "less than").replace(">", "more than")
 
 
+def degrees(df: float) -> str:
+    """Degrees of freedom, which with a batch effect need not be whole."""
+    return str(round(df)) if abs(df - round(df)) < 0.05 or df >= 100 else f"{df:.1f}"
+
+
 def p_value(p: float | None, level: float | None = None) -> str:
     """Three decimals, or more where three would hide which side of `level` it lies on."""
     if p is None or math.isnan(p):

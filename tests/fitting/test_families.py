@@ -171,5 +171,5 @@ def test_an_unknown_name_in_a_curve_is_refused():
 
 def test_default_candidates_are_those_that_the_data_can_carry():
     found = results(surface(n=9), predictors=["a", "b", "c"])
-    assert list(found.models) == ["linear", "linear-pruned", "interactions", "interactions-pruned"]
+    assert list(found.models) == ["linear", "linear-pruned", "interactions", "interactions-pruned", "grown"]
     assert list(found.selection.not_tried) == ["quadratic"]

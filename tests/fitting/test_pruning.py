@@ -28,8 +28,8 @@ def design(frame, terms):
     )
 
 
-def backwards(frame):
-    terms, dropped = [*"abc", *PARENTS, "kind"], []
+def backwards(frame, terms=(*"abc", *PARENTS, "kind")):
+    terms, dropped = list(terms), []
     while True:
         fit = sm.OLS(frame.y, design(frame, terms)).fit()
         held = "".join(PARENTS.get(name, "") for name in terms)
@@ -47,7 +47,11 @@ def backwards(frame):
 
 def pruned(frame, **keys):
     return model(
-        frame, {"family": "quadratic", "prune": True}, predictors=list("abc"), factors=["kind"], **keys
+        frame,
+        {"family": "quadratic", "prune": True, "batch_effect": False},
+        predictors=list("abc"),
+        factors=["kind"],
+        **keys,
     )
 
 
@@ -86,3 +90,39 @@ def test_pruning_cannot_rescue_a_failed_f():
     found = model(frame, {"family": "linear", "prune": True}, predictors=list("abcdefgh"))
     assert found.tests["overall_f"].reject
     assert (found.verdict, codes(found)[0]) == ("inadequate", "unpruned_f")
+
+
+def forwards(frame):
+    terms = [*"abc", "kind"]
+    while rest := [name for name in PARENTS if name not in terms]:
+        p = {name: sm.OLS(frame.y, design(frame, [*terms, name])).fit().pvalues[name] for name in rest}
+        if p[best := min(p, key=p.get)] >= 0.1 / len(rest):
+            break
+        terms.append(best)
+    return terms
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_growing_and_its_cross_validation(seed):
+    frame = surface(seed, 16, 0.8)
+    found = model(frame, {"family": "quadratic", "grow": True}, predictors=list("abc"), factors=["kind"])
+    assert [step.term for step in found.pruning.added] == forwards(frame)[4:] != []
+    assert found.ss_residual == pytest.approx(backwards(frame, forwards(frame))[0].ssr)
+    errors = []
+    for row in frame.index:
+        fit, terms, _ = backwards(rest := frame.drop(row), forwards(rest))
+        errors.append((frame.y - fit.predict(design(frame, terms)))[row])
+    assert found.cv_rmse == pytest.approx(np.sqrt(np.mean(np.square(errors))))
+    assert found.pruning.unpruned_f.statistic == pytest.approx(
+        sm.OLS(frame.y, design(frame, [*"abc", "kind"])).fit().fvalue
+    )
+
+
+def test_a_wide_model_is_pruned_as_by_refitting():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(260, 150))).add_prefix("x")
+    terms, y = list(frame), frame.iloc[:, :80].sum(axis=1) + random.normal(size=260)
+    found = model(frame.assign(y=y), {"family": "linear", "prune": True}, predictors=terms)
+    while (p := sm.OLS(y, sm.add_constant(frame[terms])).fit().pvalues[1:]).max() >= 0.05:
+        terms.remove(p.idxmax())
+    assert found.terms == ["intercept", *terms]

@@ -54,7 +54,7 @@ def test_the_text_to_cite_and_its_references(subject_of):
 
 
 def test_page_one_says_which_rows_the_model_holds_for(subject_of):
-    first_page = words(build_document(subject_of("strength-laws"))).partition("Contents")[0]
+    first_page = words(build_document(subject_of("strength-laws", primary="abrams"))).partition("Contents")[0]
     assert "wc = water / cement from 0.2669 to 0.9; only where age == 28" in first_page
 
 

@@ -92,7 +92,7 @@ def test_constant_variance_without_an_intercept():
 def test_clustered_errors():
     frame = FRAME.assign(batch=np.arange(40) // 4)
     fit = reference(frame, cov_type="cluster", cov_kwds={"groups": frame.batch}, use_t=True)
-    found = model(frame, SPEC, group="batch", **KEYS)
+    found = model(frame, SPEC | {"batch_effect": False}, group="batch", **KEYS)
     assert column(found, "se_robust") == pytest.approx(fit.bse.to_dict())
     weakest = max(fit.pvalues["a:b"], float(fit.f_test("kind[T.PPC] = 0, kind[T.SRC] = 0").pvalue))
     assert found.tests["robust_errors"].p == pytest.approx(weakest)

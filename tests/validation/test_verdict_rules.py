@@ -134,11 +134,64 @@ def test_an_outlier_at_the_level_of_one_percent(p, expected):
     assert outcome(pd.DataFrame({"x": X, "y": y}))[1:] == ("decision" if expected else "forecast", expected)
 
 
+@pytest.mark.parametrize(("p", "expected"), [(0.008, ["factor_slopes"]), (0.012, [])])
+def test_unequal_slopes_at_the_level_of_one_percent(p, expected):
+    kind = np.resize([0.0, 1.0], 24)
+    fan = size_for(p, 1, 20, 24) * unit(X * kind, X, kind)
+    frame = pd.DataFrame(
+        {"x": X, "kind": kind, "y": 40 + 10 * X + 3 * kind + noise(24, X, X**2, kind, X * kind) + fan}
+    )
+    assert outcome(frame, factors=["kind"])[1:] == ("decision" if expected else "forecast", expected)
+
+
+@pytest.mark.parametrize(("gain", "expected"), [(1.04, []), (1.06, ["curvature"])])
+def test_a_fault_counts_only_if_the_ser_is_five_percent_above_its_remedys(gain, expected):
+    x = np.linspace(-1, 1, 500)
+    bend = (gain**2 * 498 / 497 - 1) ** 0.5 * 500**0.5 * unit(x**2, x)
+    found = model(
+        pd.DataFrame({"x": x, "y": 40 + 10 * x + noise(500, x, x**2, x**3) + bend}), predictors=["x"]
+    )
+    assert (found.tests["curvature"].reject, found.tests["curvature"].matters) == (True, bool(expected))
+    assert [code for code in codes(found) if code != "reset"] == expected
+
+
+def test_one_outlier_among_thousands_is_slight():
+    x = np.linspace(-1, 1, 3000)
+    found = model(
+        pd.DataFrame({"x": x, "y": 40 + 10 * x + noise(3000, x) + 8 * (x == x[9])}), predictors=["x"]
+    )
+    assert (found.tests["outlier"].reject, found.verdict) == (True, "forecast")
+    assert "slight" in found.tests["outlier"].finding
+
+
+def test_uneven_scatter_is_not_blamed_on_an_outlier():
+    x = np.repeat(np.geomspace(0.1, 100, 7), 3)
+    frame = pd.DataFrame(
+        {"x": x, "y": 20 * x * (1 + 0.03 * np.resize([-1.9, 0.6, 0.4, -0.2, 0.7], 21)[::-1])}
+    )
+    found = results(frame, predictors=["x"], replicates="independent", models={"m": {"family": "linear"}})
+    assert (found.models["m"].tests["outlier"].reject, codes(found.models["m"])) == (True, ["uneven"])
+    assert 'weights: "1 / x^2"' in found.selection.advice[0]
+    assert outcome(frame, {"family": "linear", "weights": "1 / x^2"})[1] == "forecast"
+
+
+def test_a_law_about_zero_qualifies_only_if_the_results_rise_with_it():
+    x, keys = np.linspace(0.99, 1.01, 24), {"predictors": ["x"], "models": {"m": {"family": "feret"}}}
+    rising, flat = (
+        pd.DataFrame({"x": x, "y": 40 * (1 + share * (x**2 - 1)) + 0.1 * noise(24, x)}) for share in (1, 0)
+    )
+    assert results(rising, **keys).recommended == "m"
+    found = results(flat.assign(y=flat.y + 20 * noise(24, x, seed=5) / 10), **keys)
+    assert (found.models["m"].tests["overall_f"].reject, found.recommended) == (True, None)
+
+
 def test_clustered():
     batch = np.arange(24) % 6
     frame = line(np.array([3, -3, 0, 3, -3, 0])[batch // 2 + 3 * (batch % 2)] + 3 * (batch % 2), slope=30)
     frame = frame.assign(batch=batch, z=batch % 2)
-    assert outcome(frame, predictors=["x", "z"], group="batch") == lowered_by("clustered")
+    assert outcome(
+        frame, {"family": "linear", "batch_effect": False}, predictors=["x", "z"], group="batch"
+    ) == lowered_by("clustered")
 
 
 def test_no_cross_validation():
@@ -206,6 +259,7 @@ def test_the_other_diagnostics_do_not_decide():
         ([1, 4, 7, 10], [17, 22.5, 28.5, 34], "decision"),
         ([5, 5.1, 4.9, 5.05], [25.2, 24.8, 25.1, 25], "untestable"),
         ([1, 4, 7, 10], [30, 27, 24, 21], "inadequate"),
+        ([1, 4, 7, 10], [19.2, 25.8, 25.2, 31.8], "decision"),  # an RMSE of 1.8 may be a true 3.5
         ([2, 8], [22.1, 27.9], "untestable"),
     ],
 )

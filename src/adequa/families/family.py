@@ -30,4 +30,4 @@ class Family:
 def form_of(spec: "ModelSpec", columns: list[str], levels: Mapping[str, Sequence[str]]) -> Form:
     """A model's terms, from its number columns and the levels of each factor."""
     form = spec.definition.build(spec, columns)
-    return form.with_factors(levels) if isinstance(form, LinearForm) else form
+    return form.with_factors(levels, spec.by_factor) if isinstance(form, LinearForm) else form

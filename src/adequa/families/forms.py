@@ -1,7 +1,7 @@
 """The three shapes that a model can have. The fit, the plots and `predict` all evaluate them here."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from adequa.expressions.evaluate import evaluate
 from adequa.expressions.syntax import FUNCTIONS, Name, columns_in, is_level, parse, quoted
-from adequa.stats.arrays import Floats, row_blocks
+from adequa.stats.arrays import Floats, Mask, row_blocks
 from adequa.stats.curve_fit import Curve, jacobian
 from adequa.stats.monomials import Design, Monomial, containment, product_text
-from adequa.stats.pruning import Terms
+from adequa.stats.terms import Terms
 
 if TYPE_CHECKING:
     from adequa.records.table import Columns
+    from adequa.study.schema import ModelSpec
 
 MOST_TERMS = 2000
 
@@ -29,9 +30,17 @@ class Variable(Struct, frozen=True):
 
     name: str
     expression: str
+    centred: bool = False  # shifting it leaves the span of the model as it is
     centre: float = 0.0
     scale: float = 1.0
     factor: str | None = None  # the factor that it marks one level of
+
+
+def predictor_variable(name: str, spec: "ModelSpec", centred: bool) -> Variable:
+    """A column as it is, or its logarithm if the model asks for that."""
+    if name in (spec.log or []):
+        return Variable(f"log({name})", f"log({quoted(name)})", centred)
+    return Variable(name, quoted(name), centred)
 
 
 class LinearForm(Struct, frozen=True, tag=True):
@@ -62,7 +71,11 @@ class LinearForm(Struct, frozen=True, tag=True):
         for name, text in self.helpers.items():
             numbers[name] = _evaluate(text, columns, numbers)
         used = sorted({v for monomial in self.monomials for v in monomial})
-        return {v: _evaluate(self.variables[v].expression, columns, numbers) for v in used}
+        has_text = _has_text(columns)
+        return {
+            v: evaluate(self.variables[v].expression, columns.size, numbers.__getitem__, has_text)
+            for v in used
+        }
 
     def design(self, columns: "Columns") -> Design:
         centres, scales = [v.centre for v in self.variables], [v.scale for v in self.variables]
@@ -76,10 +89,12 @@ class LinearForm(Struct, frozen=True, tag=True):
 
     def terms(self) -> tuple[list[str], Terms]:
         """Each term's name, and how the terms relate."""
+        symbols = [variable.name for variable in self.variables]
         grouped: dict[object, tuple[str, list[int]]] = {}
         for column, (monomial, name) in enumerate(zip(self.monomials, self.names, strict=True)):
-            factor = self.variables[monomial[0]].factor if monomial else None
-            grouped.setdefault(factor or column, (factor or name, []))[1].append(column)
+            if factor := self.variables[monomial[-1]].factor if monomial else None:
+                name = "*".join(filter(None, [product_text(monomial[:-1], symbols, "*"), factor]))
+            grouped.setdefault((monomial[:-1], factor) if factor else column, (name, []))[1].append(column)
         leading = [self.monomials[columns[0]] for _, columns in grouped.values()]
         testable = [
             len(monomial) > 1 or (bool(monomial) and monomial[0] >= self.components) for monomial in leading
@@ -87,14 +102,17 @@ class LinearForm(Struct, frozen=True, tag=True):
         terms = Terms([columns for _, columns in grouped.values()], np.array(testable), containment(leading))
         return [name for name, _ in grouped.values()], terms
 
-    def with_factors(self, levels: Mapping[str, Sequence[str]]) -> "LinearForm":
-        """With a term for each factor. Its first level is the reference."""
+    def with_factors(self, levels: Mapping[str, Sequence[str]], crossed: bool) -> "LinearForm":
+        """With a term for each factor, from its first level; and if `crossed`, its product with each term."""
         dummies = [
             Variable(f"{factor}[{level}]", is_level(factor, level), factor=factor)
             for factor, own in levels.items()
             for level in own[1:]
         ]
-        added = [(len(self.variables) + index,) for index in range(len(dummies))]
+        # A mixture's shares sum to 1, so their products with a factor hold the factor's own term already.
+        partners: list[Monomial] = [] if crossed and self.components else [()]
+        partners += filter(None, self.monomials) if crossed else []
+        added = [(*own, len(self.variables) + index) for own in partners for index in range(len(dummies))]
         return replace(self, variables=self.variables + dummies, monomials=self.monomials + added)
 
     def keeping(self, columns: list[int]) -> "LinearForm":
@@ -162,13 +180,21 @@ def columns_read(form: Form) -> tuple[list[str], list[str]]:
     return list(numbers), list(labels)
 
 
-def coordinates(form: Form, predictors: list[str], columns: "Columns") -> dict[str, Floats]:
-    """What the data's range is measured in: a mixture's shares, or else the columns that are there."""
+def coordinates(form: Form, spec: "ModelSpec", columns: "Columns") -> dict[str, Floats]:
+    """What the data's range is measured in: a mixture's shares, and the other columns that are there."""
+    found: dict[str, Floats] = {}
+    names = [*columns_read(form)[0], *(spec.predictors or [])]
     if isinstance(form, LinearForm) and form.components:
         values = form.values(columns)
-        return {form.variables[v].name: values[v] for v in range(form.components)}
-    names = [*columns_read(form)[0], *predictors]
-    return {name: columns.numbers[name] for name in names if name in columns.numbers}
+        found = {form.variables[v].name: values[v] for v in range(form.components)}
+        names = spec.process or []
+    return found | {name: columns.numbers[name] for name in names if name in columns.numbers}
+
+
+def _has_text(columns: "Columns") -> Callable[[str, str], Mask]:
+    """As `Columns.has_text`, but in one pass over a factor's levels however many of them are asked for."""
+    matchers = {name: labels.matcher() for name, labels in columns.labels.items()}
+    return lambda name, text: matchers[name](text)
 
 
 def _evaluate(text: str, columns: "Columns", numbers: Mapping[str, Any]) -> Any:

@@ -9,19 +9,21 @@ import numpy as np
 from adequa.errors import InputError, listing
 from adequa.expressions.syntax import quoted
 from adequa.families.family import Family
-from adequa.families.forms import LinearForm, Variable
+from adequa.families.forms import LinearForm, Variable, predictor_variable
+from adequa.stats.arrays import Floats
 from adequa.stats.least_squares import dependent_columns
 from adequa.stats.monomials import Monomial
 
 if TYPE_CHECKING:
     from adequa.study.schema import ModelSpec
 
-KEYS = ("predictors", "prune", "transform")
+KEYS = ("predictors", "prune", "transform", "by_factor", "process", "log")
 # For each order, the most components in one product.
 ORDERS = {"linear": 1, "quadratic": 2, "special_cubic": 3, "cubic": 3, "centroid": None}
 
 
-def _mixture(spec: "ModelSpec", components: list[str]) -> LinearForm:
+def _mixture(spec: "ModelSpec", columns: list[str]) -> LinearForm:
+    components = [name for name in columns if name not in (spec.process or [])]
     q = len(components)
     if spec.vertices:
         names = symbols = [f"X{index + 1}" for index in range(q)]
@@ -38,15 +40,29 @@ def _mixture(spec: "ModelSpec", components: list[str]) -> LinearForm:
             variables.append(
                 Variable(f"({names[i]}-{names[j]})", f"{quoted(symbols[i])} - {quoted(symbols[j])}")
             )
+    blend = list(monomials)
+    for name in spec.process or []:
+        monomials += [(*monomial, len(variables)) for monomial in blend]
+        variables.append(predictor_variable(name, spec, centred=True))
     return LinearForm(variables, monomials, components=q, helpers=helpers)
+
+
+def rounding_slack(vertices: list[list[float]], decimals: int) -> Floats:
+    """How far each pseudo component can move when a mix is typed to so many decimals."""
+    matrix = np.array(vertices).T
+    varies = np.ptp(matrix, axis=1) > 0  # a part that is always 1 is exact
+    return np.abs(np.linalg.inv(matrix)) @ varies * (0.5 * 10.0**-decimals)
 
 
 def _orders(spec: "ModelSpec", q: int) -> range:
     return range(1, (ORDERS[spec.order or "quadratic"] or q) + 1)
 
 
-def _size(spec: "ModelSpec", q: int) -> int:
-    return sum(comb(q, order) for order in _orders(spec, q)) + comb(q, 2) * (spec.order == "cubic")
+def _size(spec: "ModelSpec", k: int) -> int:
+    process = len(spec.process or [])
+    q = max(k - process, 0)
+    blend = sum(comb(q, order) for order in _orders(spec, q)) + comb(q, 2) * (spec.order == "cubic")
+    return blend * (1 + process)
 
 
 def _shares(symbols: list[str], amounts: list[str]) -> dict[str, str]:
@@ -65,7 +81,9 @@ def _pseudo_components(
     if len(dependent := dependent_columns(matrix)):
         raise InputError(
             f"the `vertices` are singular: of numbers {listing(list(dependent + 1))}, one is a blend or a "
-            "multiple of the others. Give mixes that no blend of the others can make.",
+            "multiple of the others, as when two components always keep one proportion. If the table has the "
+            "pseudo components, list those as `predictors` and drop `vertices`. Else add such components "
+            "together under `derived`, and give one vertex fewer.",
             key="vertices",
         )
     prefix = _unused("u", components)

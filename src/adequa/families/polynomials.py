@@ -4,15 +4,14 @@ from itertools import combinations, combinations_with_replacement
 from math import comb
 from typing import TYPE_CHECKING
 
-from adequa.expressions.syntax import quoted
 from adequa.families.family import Family
-from adequa.families.forms import MOST_TERMS, LinearForm, Variable
+from adequa.families.forms import MOST_TERMS, LinearForm, Variable, predictor_variable
 from adequa.stats.monomials import Monomial
 
 if TYPE_CHECKING:
     from adequa.study.schema import ModelSpec
 
-KEYS = ("predictors", "prune", "intercept", "transform")
+KEYS = ("predictors", "prune", "intercept", "transform", "by_factor")
 
 
 def _polynomial(description: str, degree: int | None, powers: bool = True) -> Family:
@@ -25,16 +24,18 @@ def _polynomial(description: str, degree: int | None, powers: bool = True) -> Fa
             for order in range(0 if spec.intercept else 1, (degree or spec.degree or 1) + 1)
             for monomial in sorted(choose(range(len(predictors)), order), key=lambda each: -len(set(each)))
         ]
-        return LinearForm([Variable(name, quoted(name)) for name in predictors], monomials, polynomial=True)
+        variables = [predictor_variable(name, spec, spec.intercept) for name in predictors]
+        return LinearForm(variables, monomials, polynomial=True)
 
     def size(spec: "ModelSpec", k: int) -> int:
         return comb(k + min(degree or spec.degree or 1, MOST_TERMS), k) - (0 if powers else k)
 
-    return Family("polynomial", description, build, size, () if degree else ("degree",), KEYS)
+    keys = (*KEYS, "log", "grow") if degree == 2 else (*KEYS, "log")
+    return Family("polynomial", description, build, size, () if degree else ("degree",), keys)
 
 
 def _listed_terms(spec: "ModelSpec", _: list[str]) -> LinearForm:
-    variables = [Variable(text, text) for text in spec.terms or []]
+    variables = [Variable(text, text, spec.intercept) for text in spec.terms or []]
     intercept: list[Monomial] = [()] if spec.intercept else []
     return LinearForm(variables, intercept + [(index,) for index in range(len(variables))])
 

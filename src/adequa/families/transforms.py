@@ -37,7 +37,7 @@ class Transform:
 
 
 def _apply(expression: str, y: Floats) -> Floats:
-    return evaluate(expression, len(y), lambda _: y, lambda *_: np.zeros(0, bool))
+    return y if expression == "y" else evaluate(expression, len(y), lambda _: y, lambda *_: np.zeros(0, bool))
 
 
 UNTRANSFORMED = Transform("value", 1, "y", "y", "1")

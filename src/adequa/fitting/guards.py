@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from adequa.errors import InputError
+from adequa.errors import InputError, listing
 from adequa.families.forms import MOST_TERMS
 from adequa.fitting.records import NotEstimable
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats
 from adequa.stats.least_squares import EXACT_FIT
+from adequa.study.schema import ModelSpec
 
 LARGEST = 1e150  # its square must be a float
 MOST_CELLS = 500_000_000  # observations × coefficients: 4 GB
@@ -38,6 +39,30 @@ def refuse_negative_components(components: list[str], observations: Observations
                 f"the mixture component '{name}' is negative in {rows}. Correct or exclude the row.",
                 key="predictors",
             )
+
+
+def refuse_undeclared_process(spec: ModelSpec, observations: Observations) -> None:
+    """Dividing a temperature by the total of a mix gives a model that means nothing, yet may fit."""
+    if spec.vertices or spec.process == []:
+        return
+    amounts = {name: observations.columns.numbers[name] for name in spec.components}
+    varying = {name: values for name, values in amounts.items() if np.ptp(values)}
+    if len(varying) < 3 or has_constant_sum(list(varying.values())):
+        return
+    for name in varying:
+        others = [other for other in varying if other != name]
+        if has_constant_sum([varying[other] for other in others]):
+            raise InputError(
+                f"{listing(others)} have a constant sum already, so '{name}' seems to be no component. Add "
+                f"`process: [{name}]` to the model; or if it is a component after all, `process: []`.",
+                key="process",
+            )
+
+
+def has_constant_sum(parts: list[Floats]) -> bool:
+    """True for shares or percentages, even rounded ones: the total varies far less than its parts."""
+    total = sum(parts[1:], parts[0])
+    return bool(np.ptp(total) <= 0.02 * min(abs(total.mean()), 5 * min(np.ptp(part) for part in parts)))
 
 
 def settled(residuals: Floats, y: Floats, saturated: bool = False) -> Floats:

@@ -1,5 +1,6 @@
-"""Fits, and prunes, any family that is linear in its coefficients."""
+"""Fits any family that is linear in its coefficients."""
 
+import dataclasses
 import math
 from collections import Counter
 
@@ -7,88 +8,69 @@ import numpy as np
 from msgspec.structs import replace
 
 from adequa.families.forms import LinearForm
-from adequa.fitting.guards import LARGEST, require_defined, require_enough_rows, settled
-from adequa.fitting.records import Dropped, Fit, NotEstimable
+from adequa.fitting.error_model import batch_effect, error_structure
+from adequa.fitting.guards import LARGEST, has_constant_sum, require_defined, require_enough_rows, settled
+from adequa.fitting.records import Fit, NotEstimable
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats
-from adequa.stats.least_squares import EXACT_FIT, dependent_columns, factorise, solve, triangle_of
-from adequa.stats.monomials import Design
-from adequa.stats.pruning import Factorised, prune
+from adequa.stats.least_squares import dependent_columns, factorise, inverse_of, solve
 from adequa.study.schema import ModelSpec
 
 
 def fit_linear(spec: ModelSpec, form: LinearForm, observations: Observations, y: Floats) -> Fit:
     require_enough_rows(len(form.monomials), observations.n)
-    if twice := [name for name, count in Counter(form.names).items() if count > 1]:
-        raise NotEstimable("same_name", name=twice[0])
-    values = form.values(observations.columns)
-    for v, each in values.items():
-        require_defined(each, observations, "undefined.term", name=form.variables[v].name)
-    form = _coded(form, values, centred=spec.intercept and not form.components)
-    design = form.design(observations.columns)
-    augmented = factorise(design, y)
+    form = coded(spec, form, observations)
+    augmented = factorise(form.design(observations.columns), y)
     if len(dependent := dependent_columns(augmented[:-1, :-1])):
-        raise _dependence(form, values, dependent.tolist())
-    return _solved(spec, form, design, y, augmented)
+        raise _dependence(form, form.values(observations.columns), dependent.tolist())
+    return fit_factorised(spec, form, observations, y, augmented)
 
 
-def pruned(
-    spec: ModelSpec,
-    full: Fit,
-    observations: Observations,
-    y: Floats,
-    alpha: float,
-    trials: tuple[float, int] | None,
+def fit_factorised(
+    spec: ModelSpec, form: LinearForm, observations: Observations, y: Floats, augmented: Floats
 ) -> Fit:
-    assert isinstance(full.form, LinearForm)
-    names, terms = full.form.terms()
-    effects = full.triangle @ full.coded
-    start = Factorised(
-        np.linalg.inv(full.triangle)[None],
-        effects[None],
-        np.array([full.residuals @ full.residuals]),
-        np.array([observations.n - full.p]),
-    )
-    steps = prune(start, terms, alpha, trials, EXACT_FIT * float(y @ y))[1]
-    if not steps:
-        return replace(full, spec=spec, unpruned=full)
-    gone = {column for step in steps for column in terms.columns[step.term]}
-    kept = [column for column in range(full.p) if column not in gone]
-    form = full.form.keeping(kept)
-    augmented = triangle_of(np.column_stack([full.triangle[:, kept], effects]))
-    dropped = [Dropped(names[step.term], step.p, step.ss_residual, step.df_residual) for step in steps]
-    return replace(
-        _solved(spec, form, form.design(observations.columns), y, augmented), unpruned=full, dropped=dropped
-    )
-
-
-def _solved(spec: ModelSpec, form: LinearForm, design: Design, y: Floats, augmented: Floats) -> Fit:
-    solution, triangle = solve(design, y, augmented), augmented[:-1, :-1]
-    to_natural, natural_triangle = design.to_natural(), triangle @ design.to_coded()
+    """The fit of a coded form, from the triangle of [X | y]."""
+    design, errors = form.design(observations.columns), error_structure(spec, observations)
+    solution, plain = solve(design, y, augmented), augmented[:-1, :-1]
+    residuals = settled(solution.residuals, y, saturated=design.n == len(plain))
+    triangle, batch = plain, None
+    if not errors.is_plain and residuals.any():
+        matrix = design.block(slice(0, design.n))
+        batch = batch_effect(matrix.T @ inverse_of(plain), residuals, errors)
+        errors = errors.at(batch.ratio if batch else 0)
+        whitened = dataclasses.replace(design, whitened=errors.whiten(matrix))
+        augmented = factorise(whitened, errors.whiten(y))
+        solution, triangle = solve(whitened, errors.whiten(y), augmented), augmented[:-1, :-1]
+        residuals = y - solution.coded @ matrix
+    to_natural, natural_triangle = design.to_natural(), plain @ design.to_coded()
     if not all(np.all(np.abs(each) < LARGEST) for each in (solution.natural, to_natural, natural_triangle)):
         raise NotEstimable("overflow")
-    residuals = settled(solution.residuals, y, saturated=design.n == len(triangle))
     return Fit(
-        spec,
-        form,
-        solution.coded,
-        solution.natural,
-        to_natural,
-        triangle,
-        natural_triangle,
-        y - residuals,
-        residuals,
+        spec=spec,
+        form=form,
+        coded=solution.coded,
+        estimates=solution.natural,
+        to_natural=to_natural,
+        triangle=triangle,
+        plain_triangle=plain,
+        natural_triangle=natural_triangle,
+        fitted=y - residuals,
+        residuals=residuals,
+        batch=batch,
     )
 
 
-def _coded(form: LinearForm, values: dict[int, Floats], centred: bool) -> LinearForm:
+def coded(spec: ModelSpec, form: LinearForm, observations: Observations) -> LinearForm:
     """Centres each variable and scales it to about −1…1. Only the centre affects any result."""
-    variables = []
+    if twice := [name for name, count in Counter(form.names).items() if count > 1]:
+        raise NotEstimable("same_name", name=twice[0])
+    values, variables = form.values(observations.columns), []
     for v, variable in enumerate(form.variables):
+        require_defined(values[v], observations, "undefined.term", name=variable.name)
         low, high = float(values[v].min()), float(values[v].max())
         centre = 0.0
-        if centred and not variable.factor:
-            centre = (low + high) / 2 if form.polynomial else float(values[v].mean())
+        if variable.centred:
+            centre = float(values[v].mean()) if spec.terms else (low + high) / 2
         reach = max(high - centre, centre - low)
         if reach <= 1e-13 * abs(centre):  # constant but for rounding, which scaling must not blow up
             raise NotEstimable("dependent_terms.constant", name=variable.name)
@@ -103,9 +85,3 @@ def _dependence(form: LinearForm, values: dict[int, Floats], columns: list[int])
     is_mixture = len(parts) > 1 and not form.components and has_constant_sum(parts)
     code = "dependent_terms.mixture" if is_mixture else "dependent_terms"
     return NotEstimable(code, terms=[names[column] for column in columns])
-
-
-def has_constant_sum(parts: list[Floats]) -> bool:
-    """True for shares or percentages, even rounded ones: the total varies far less than its parts."""
-    total = sum(parts[1:], parts[0])
-    return bool(np.ptp(total) <= 0.02 * min(abs(total.mean()), 5 * min(np.ptp(part) for part in parts)))

@@ -4,31 +4,55 @@ from typing import Any
 
 from msgspec import Struct
 
-from adequa.families.forms import Form
+from adequa.families.forms import Form, LinearForm
 from adequa.records.findings import Finding
 from adequa.stats.arrays import Floats
 from adequa.study.schema import ModelSpec
 
 
-class Dropped(Struct, frozen=True):
+class TermStep(Struct, frozen=True):
+    """A term that was added or dropped, and the fit after that."""
+
     term: str
     p: float
     ss_residual: float
     df_residual: int
 
 
+class Choice(Struct, frozen=True):
+    """How a model's terms were chosen from the data."""
+
+    start: "Fit"  # the full model that was pruned, or the linear one that was grown
+    pool: LinearForm  # the terms that there were to choose from
+    added: list[TermStep]
+    dropped: list[TermStep]
+
+
+class BatchEffect(Struct, frozen=True):
+    """The error that the rows of a group share. `drift` and `vagueness` are those of `Freedom`."""
+
+    ratio: float  # of its variance to `variance`
+    variance: float  # within groups
+    drift: float
+    vagueness: float
+    separable: bool  # the data can tell the two variances apart
+
+
 class Fit(Struct, frozen=True, tag=True):
+    """One candidate as fitted, with its rows."""
+
     spec: ModelSpec
     form: Form
     coded: Floats  # the coefficients as `form` uses them
     estimates: Floats  # the coefficients in natural units
     to_natural: Floats  # estimates = to_natural · coded
-    triangle: Floats  # R of the coded columns, or of a curve's Jacobian
-    natural_triangle: Floats  # the same for the columns in natural units
+    triangle: Floats  # R of the coded columns, or of a curve's Jacobian, whitened
+    plain_triangle: Floats  # the same without whitening
+    natural_triangle: Floats  # and that for the columns in natural units
     fitted: Floats  # on the scale of the fit
     residuals: Floats  # all zero for an exact fit
-    unpruned: "Fit | None" = None
-    dropped: list[Dropped] = []
+    batch: BatchEffect | None
+    choice: Choice | None = None
 
     @property
     def p(self) -> int:
@@ -36,6 +60,8 @@ class Fit(Struct, frozen=True, tag=True):
 
 
 class Failure(Struct, frozen=True, tag=True):
+    """A candidate that could not be fitted."""
+
     spec: ModelSpec
     code: str
     values: dict[str, Any]

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from adequa.errors import InputError, counted
 from adequa.formatting import short
+from adequa.ingest.ages import grouped_by_mix
 from adequa.ingest.batches import averages_batches, observations
 from adequa.ingest.selection import select_rows
 from adequa.records.table import Dataset, Extract, Observations
@@ -41,6 +42,8 @@ def _dataset(extract: Extract, study: Study) -> Dataset:
         )
     _check_labels(extract, study, fitted, control)
     units = _units(extract, study, fitted)
+    fitted = grouped_by_mix(fitted, study, extract.units | units)
+    control = control and grouped_by_mix(control, study, extract.units | units)
     notes = _notes(study, fitted)
     averaged = averages_batches(study)
     return Dataset(
@@ -111,6 +114,12 @@ def _notes(study: Study, fitted: Observations) -> list[str]:
         for name in study.factors
         if len(fitted.columns.labels[name].present()) == 1
     ]
+    if fitted.groups and not study.group:
+        notes.append(
+            "Rows that differ only in age are taken to be one mix, which makes "
+            f"{len(fitted.groups.levels):,} mixes. If each row was mixed on its own, declare replicates: "
+            "independent."
+        )
     settings = int(fitted.settings.max()) + 1
     if not averages_batches(study) and settings < fitted.n:
         basis = "as the study declares" if study.replicates else "since the study does not declare otherwise"

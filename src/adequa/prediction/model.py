@@ -4,13 +4,33 @@ import numpy as np
 from msgspec import Struct
 
 from adequa.errors import InputError, suggestion
-from adequa.families.forms import Form, coordinates
+from adequa.families.forms import Form, columns_read, coordinates
+from adequa.families.transforms import Transform
+from adequa.prediction.intervals import Spread
 from adequa.prediction.region import Region
 from adequa.records.details import Predictions
 from adequa.records.results import Verdict
 from adequa.records.table import Columns
 from adequa.stats.arrays import Floats
+from adequa.study.columns import weight_columns
 from adequa.study.schema import ModelSpec
+
+
+class Rival(Struct, frozen=True):
+    """A candidate that predicts nearly as well. Where they disagree, the data leave the answer open."""
+
+    spec: ModelSpec
+    form: Form
+    coded: Floats
+    usual_gap: float  # its mean square over the fitted rows, for where the rival cannot predict
+
+    def squared_gaps(self, columns: Columns, values: Floats, scale: Transform) -> Floats:
+        numbers, labels = columns_read(self.form)
+        if not (set(numbers) <= set(columns.numbers) and set(labels) <= set(columns.labels)):
+            return np.full(columns.size, self.usual_gap)
+        own = np.concatenate([each for _, each, _ in self.form.blocks(columns, self.coded)])
+        gaps = scale.forward(self.spec.scale.back(own)) - values
+        return np.where(np.isfinite(gaps), gaps**2, self.usual_gap)
 
 
 class FittedModel(Struct, frozen=True):
@@ -20,19 +40,43 @@ class FittedModel(Struct, frozen=True):
     form: Form
     coded: Floats  # the coefficients as `form` uses them
     region: Region
-    reach: float | None  # t times the SER; None if the fit has no scatter
+    spread: Spread | None  # None if the fit's own scatter says nothing about new mixes
+    rivals: list[Rival]
+    control_reach: float | None  # then the half-width that the control mixes give, in the response's unit
+
+    def needed_columns(self) -> tuple[list[str], list[str]]:
+        """The number columns and the label columns without which there is no prediction or no interval."""
+        return _united([columns_read(self.form), weight_columns(self.spec)])
+
+    def useful_columns(self) -> tuple[list[str], list[str]]:
+        """Those that sharpen the interval, or whose range can be checked, if they are given."""
+        return _united([(self.spec.predictors or [], []), *(columns_read(own.form) for own in self.rivals)])
 
     @np.errstate(all="ignore")
     def predict(self, columns: Columns, of_mean: bool = False) -> Predictions:
-        """With a prediction interval, or `of_mean` a confidence interval."""
-        values, leverage = np.empty(columns.size), np.empty(columns.size)
+        """With a prediction interval for a new batch, or `of_mean` a confidence interval."""
+        scale, spread = self.spec.scale, self.spread
+        values, leverage, half_width = np.full((3, columns.size), np.nan)
         for rows, own, block in self.form.blocks(columns, self.coded):
             values[rows], leverage[rows] = own, np.sum((self.region.root.T @ block) ** 2, axis=0)
         values[~np.isfinite(values) | self.region.lacks_a_level(columns)] = np.nan
-        half_width = (self.reach or np.nan) * np.sqrt(leverage + (not of_mean))
-        low, high = self.spec.scale.interval_back(values, half_width)
-        outside = self.region.excludes(coordinates(self.form, self.spec.predictors or [], columns), leverage)
-        return Predictions(self.spec.scale.back(values), low, high, outside)
+        if spread:
+            gaps = (rival.squared_gaps(columns, values, scale) for rival in self.rivals)
+            doubt = sum(gaps, np.zeros(columns.size)) / max(len(self.rivals), 1)
+            variances = spread.own_variance(columns)
+            for rows, _, block in self.form.blocks(columns, self.coded):
+                new = None if of_mean else variances[rows]
+                half_width[rows] = spread.half_widths(block, values[rows], new, scale, doubt[rows])
+        predicted, (low, high) = scale.back(values), scale.interval_back(values, half_width)
+        if self.control_reach and not of_mean:
+            low, high = predicted - self.control_reach, predicted + self.control_reach
+        outside = self.region.excludes(coordinates(self.form, self.spec, columns), leverage)
+        return Predictions(predicted, low, high, outside)
+
+
+def _united(each: list[tuple[list[str], list[str]]]) -> tuple[list[str], list[str]]:
+    numbers, labels = (list(dict.fromkeys(name for own in each for name in own[kind])) for kind in (0, 1))
+    return numbers, labels
 
 
 class FittedModels(Struct, frozen=True):

@@ -12,12 +12,17 @@ SLACK = 1e-9  # a fitted row must not fall outside the data by rounding
 
 
 class Range(Struct, frozen=True):
+    """What was tested of one predictor, or of one share of a mixture."""
+
     low: float
     high: float
+    ends_only: bool  # nothing between the two was tested
+    rounding: float  # what typing a mix to a few decimals may add
 
     def excludes(self, values: Floats) -> Mask:
-        slack = SLACK * (self.high - self.low)
-        return (values < self.low - slack) | (values > self.high + slack)
+        slack = SLACK * (self.high - self.low) + self.rounding
+        outside = (values < self.low - slack) | (values > self.high + slack)
+        return outside | (self.ends_only & (values > self.low + slack) & (values < self.high - slack))
 
 
 class Region(Struct, frozen=True):
@@ -27,7 +32,10 @@ class Region(Struct, frozen=True):
     most_leverage: float
 
     def excludes(self, coordinates: dict[str, Floats], leverage: Floats) -> Mask:
-        outside = leverage > self.most_leverage * (1 + 1e-6)
+        rounding = max((own.rounding for own in self.ranges.values()), default=0.0)
+        outside = leverage > self.most_leverage * (
+            1 + 1e-6 + 8 * rounding
+        )  # a quadratic term moves 4 times as far
         for name, values in coordinates.items():
             outside |= self.ranges[name].excludes(values)
         return outside

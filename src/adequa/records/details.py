@@ -14,6 +14,7 @@ class RowTable(Struct, frozen=True):
     fitted: Floats
     residuals: Floats
     deviations: Floats  # from the mean
+    whitened: Floats  # the residuals that are tested: weighted, and less the batch effect
     predicted: Floats  # `fitted` on the response's own scale
     leverage: Floats | None
     studentised: Floats | None
@@ -58,6 +59,8 @@ class Surface(Struct, frozen=True):
 
 
 class Picture(Struct, frozen=True):
+    """The model's predictions, ready to draw."""
+
     traces: list[Trace]
     surface: Surface | None
     held: dict[str, float]  # the reference setting of the predictors that are not varied
@@ -66,6 +69,8 @@ class Picture(Struct, frozen=True):
 
 
 class Curve(Struct, frozen=True):
+    """Points to join by a line."""
+
     x: Floats
     y: Floats
 
@@ -79,9 +84,12 @@ class Shares(Struct, frozen=True):
 
 
 class ModelDetail(Struct, frozen=True):
+    """What the report needs, beyond results.json, to print one model in full."""
+
     rows: RowTable
     control: ControlTable | None
     picture: Picture | None
     f_density: Curve | None  # the density of log F when the model explains nothing
     beta_by_alpha: Curve | None
     shares: Shares | None
+    box_cox: Curve | None  # −2 ln L, less its lowest value, against the power

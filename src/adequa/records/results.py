@@ -8,6 +8,7 @@ from adequa.records.findings import Sentence
 from adequa.study.schema import ModelSpec
 
 FORMAT = 1
+RULES = 2  # the edition of the methods: a change to a default, a test or a verdict rule raises it
 
 Verdict = Literal["forecast", "decision", "inadequate", "untestable", "not_estimable"]
 
@@ -16,13 +17,14 @@ class Test(Struct, frozen=True):
     """The one record of every test. One that cannot run has no statistic, and a reason."""
 
     statistic: float | None = None
-    df: list[int] = []
+    df: list[int | float] = []
     p: float | None = None
     critical: float | None = None
     reject: bool | None = None
     reason: Sentence | None = None
     level: float | None = None
     finding: Sentence | None = None  # what was found, where, and what to do about it
+    matters: bool | None = None  # of a fault of shape or an outlier that was found: false if it is slight
 
 
 class Reason(Struct, frozen=True):
@@ -47,6 +49,12 @@ class Coefficient(Struct, frozen=True):
     t_coded: float | None = None  # the statistic behind p_coded
     # tested: must be significant; contained: a higher term holds it; level: its factor is tested instead
     role: Literal["intercept", "tested", "contained", "component", "level"] = "tested"
+    df: float | None = None  # Satterthwaite's, with a batch effect
+    t_coded_critical: float | None = None
+    # With weights or a batch effect: what the formulas for equal, independent errors give.
+    se_textbook: float | None = None
+    t_textbook: float | None = None
+    p_textbook: float | None = None
 
 
 class Checklist(Struct, frozen=True):
@@ -77,13 +85,14 @@ class Significance(Struct, frozen=True):
 class PruningStep(Struct, frozen=True):
     term: str
     p: float
-    r2: float  # after the term is dropped
+    r2: float  # after the step
     ser: float | None
 
 
 class Pruning(Struct, frozen=True):
     steps: list[PruningStep]
-    unpruned_f: Test
+    unpruned_f: Test  # of the model that the choice started from
+    added: list[PruningStep] = []  # the steps of a grown model, which come first
 
 
 class Control(Struct, frozen=True):
@@ -96,6 +105,34 @@ class Control(Struct, frozen=True):
     joint_f: Test = Test()
     equivalence: Test = Test()
     tracking: Test = Test()
+    units: int | None = None  # how many of them are separate mixes
+    rmse_bound: float | None = None  # the true error is below this, with 90% confidence
+
+
+class Batch(Struct, frozen=True):
+    """Standard deviations on the scale of the fit. `sd` is None if the groups cannot tell it."""
+
+    sd: float | None
+    within_sd: float
+
+
+class BoxCox(Struct, frozen=True):
+    """The best power of the response, and its 95% interval. An end beyond the powers tried is None."""
+
+    power: float
+    low: float | None
+    high: float | None
+
+    def allows(self, power: float) -> bool:
+        return (self.low is None or self.low <= power) and (self.high is None or power <= self.high)
+
+
+class Unseen(Struct, frozen=True):
+    """What the data could not have detected."""
+
+    text: Sentence
+    bow: float | None = None  # in the response's unit
+    along: str | None = None
 
 
 class Refit(Struct, frozen=True):
@@ -181,6 +218,27 @@ class Model(Struct, frozen=True):
     same_as: str | None = None  # an earlier candidate that spans the same model
     qualifies: bool = False
     verdict_with_excluded: Verdict | None = None
+    batch: Batch | None = None
+    textbook: dict[
+        str, Test
+    ] = {}  # with weights or a batch effect: tests as the analysis of variance gives them
+    box_cox: BoxCox | None = None
+    cv_rmse_fixed: float | None = None  # with the chosen terms taken as given
+    unseen: Unseen | None = None  # for the models that are printed in full
+
+    @property
+    def about_zero(self) -> bool:
+        """Its analysis of variance and F compare it with 0, and not with the mean."""
+        return self.r2_uncentred is not None
+
+    @property
+    def chose_terms(self) -> bool:
+        """Pruning or growing changed it, so that its p-values are after selection."""
+        return bool(self.pruning and (self.pruning.steps or self.pruning.added))
+
+    def plain_test(self, name: str) -> Test:
+        """The test that follows from the printed sums of squares."""
+        return self.textbook.get(name) or self.tests[name]
 
 
 class Quantity(Struct, frozen=True):
@@ -244,6 +302,8 @@ class Results(Struct, frozen=True):
     replicates: Replicates
     with_excluded: WithExcluded | None
     models: dict[str, Model]
+    rules: int = 1
+    groups: int | None = None  # declared, or inferred from the ages
 
 
 class CombinedResults(Struct, frozen=True):

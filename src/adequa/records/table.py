@@ -1,6 +1,6 @@
 """The data on its way through ingest: the columns as read, then the tidy observations."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from msgspec import Struct
@@ -36,6 +36,14 @@ class Labels(Struct, frozen=True):
         """Regardless of letter case and spacing."""
         wanted = folded(text)
         return np.array([folded(level) == wanted for level in self.levels], bool)[self.codes]
+
+    def matcher(self) -> Callable[[str], Mask]:
+        """`equal_to`, for many texts."""
+        first: dict[str, int] = {}
+        codes = np.array([first.setdefault(folded(level), code) for code, level in enumerate(self.levels)])[
+            self.codes
+        ]
+        return lambda text: codes == first.get(folded(text), -1)
 
 
 class Columns(Struct, frozen=True):

@@ -42,6 +42,16 @@ WORKS = {
             "note": f"Version {__version__}, computer software",
         },
     ),
+    "Box and Cox 1964": _article(
+        "box1964",
+        ["Box, G. E. P.", "Cox, D. R."],
+        1964,
+        "An analysis of transformations",
+        JRSS,
+        26,
+        "2",
+        "211–252",
+    ),
     "Cochran 1941": _article(
         "cochran1941",
         ["Cochran, W. G."],
@@ -94,6 +104,16 @@ WORKS = {
         "2",
         "e32734",
     ),
+    "Patterson and Thompson 1971": _article(
+        "patterson1971",
+        ["Patterson, H. D.", "Thompson, R."],
+        1971,
+        "Recovery of inter-block information when block sizes are unequal",
+        "Biometrika",
+        58,
+        "3",
+        "545–554",
+    ),
     "Ramsey 1969": _article(
         "ramsey1969",
         ["Ramsey, J. B."],
@@ -103,6 +123,16 @@ WORKS = {
         31,
         "2",
         "350–371",
+    ),
+    "Satterthwaite 1946": _article(
+        "satterthwaite1946",
+        ["Satterthwaite, F. E."],
+        1946,
+        "An approximate distribution of estimates of variance components",
+        "Biometrics Bulletin",
+        2,
+        "6",
+        "110–114",
     ),
     "Scheffé 1958": _article(
         "scheffe1958", ["Scheffé, H."], 1958, "Experiments with mixtures", JRSS, 20, "2", "344–360"

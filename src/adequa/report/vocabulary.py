@@ -1,7 +1,8 @@
 """The words that the report uses for verdicts, families and tests."""
 
-from adequa.formatting import BLANK, number, p_clause
-from adequa.records.results import Test
+from adequa.errors import listing
+from adequa.formatting import BLANK, degrees, number, p_clause
+from adequa.records.results import Model, Test
 from adequa.study.schema import ModelSpec
 
 VERDICTS = {
@@ -16,6 +17,7 @@ TESTS = {
     "lack_of_fit": "Lack of fit",
     "curvature": "Curvature",
     "reset": "RESET",
+    "factor_slopes": "Equal slopes",
     "outlier": "Outlier",
     "leverage": "Leverage",
     "cook": "Cook's distance",
@@ -38,15 +40,22 @@ def verdict_word(verdict: str | None) -> str:
 def described(spec: ModelSpec) -> str:
     order = (spec.order or "").replace("_", " ")
     family = spec.definition.description.format(degree=spec.degree, k=spec.k, order=order)
-    return "".join(
-        [
-            family.replace("a ", "a pruned ", 1) if spec.prune and family.startswith("a ") else family,
-            " in pseudo components" if spec.vertices else "",
-            "" if spec.intercept else " without an intercept",
-            f" for the {spec.scale.words} of the response" if spec.transform else "",
-            " after pruning" if spec.prune and not family.startswith("a ") else "",
-        ]
-    )
+    if spec.grow:
+        family = "a linear model grown by products and squares"
+    elif spec.prune and family.startswith("a "):
+        family = family.replace("a ", "a pruned ", 1)
+    logarithms = [f"ln({name})" for name in spec.log or []]
+    additions = {
+        " in pseudo components": spec.vertices,
+        f" crossed with {listing(spec.process or [])}": spec.process,
+        f" in {listing(logarithms)}" if not spec.process else f", as {listing(logarithms)}": logarithms,
+        " with its own coefficients for each level": spec.by_factor,
+        " without an intercept": not spec.intercept,
+        f" for the {spec.scale.words} of the response": spec.transform,
+        " after pruning": spec.prune and not family.startswith("a "),
+        f", weighted by {spec.weights}": spec.weights,
+    }
+    return family + "".join(words for words, applies in additions.items() if applies)
 
 
 def yes_no(answer: bool | None) -> str:
@@ -55,4 +64,21 @@ def yes_no(answer: bool | None) -> str:
 
 def f_clause(test: Test) -> str:
     """'F(3, 26) = 41.2, p < 0.001'."""
-    return f"F({test.df[0]}, {test.df[1]}) = {number(test.statistic, 3)}, {p_clause(test.p, test.level)}"
+    df = ", ".join(map(degrees, test.df))
+    return f"F({df}) = {number(test.statistic, 3)}, {p_clause(test.p, test.level)}"
+
+
+def why_tests_differ(model: Model) -> str:
+    """Why the deciding F is not that of the analysis of variance. Empty if it is."""
+    overall = model.tests["overall_f"]
+    if not model.textbook:
+        return ""
+    assumed = ["equally precise"] * bool(model.spec.weights) + [
+        "independent of the others from its mix"
+    ] * bool(model.batch)
+    allowed = ["the weights"] * bool(model.spec.weights) + ["the batch effect"] * bool(model.batch)
+    deciding = f"gives {f_clause(overall)}" if overall.p is not None else "cannot be made"
+    return (
+        f"The textbook figures take every observation to be {listing(assumed)}. The test that decides allows "
+        f"for {listing(allowed)}, and {deciding}."
+    )

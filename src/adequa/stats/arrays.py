@@ -10,6 +10,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+SMALL_MATRIX = 64  # rows: only on a larger one do SciPy's special routines repay their import
 BLOCK_CELLS = 1 << 17  # 1 MiB of float64: a block of rows stays in the processor's cache
 
 
@@ -43,3 +44,9 @@ def row_blocks(n: int, width: int, at_least: int | None = None) -> Iterator[slic
     """By default a block is several times as tall as it is wide, or factorising it would gain nothing."""
     size = max(BLOCK_CELLS // max(width, 1), at_least or 4 * width)
     return (slice(start, min(start + size, n)) for start in range(0, n, size))
+
+
+def decimals_of(values: Floats) -> int:
+    """How many decimals a column is written to."""
+    exact = (k for k in range(16) if np.allclose(np.round(values, k), values, rtol=1e-13, atol=0))
+    return next(exact, 16)

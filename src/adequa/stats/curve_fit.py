@@ -11,10 +11,17 @@ from adequa.stats.least_squares import dependent_columns, triangle_of
 Curve = Callable[[Any], Any]  # from parameters, real or complex, to one value for each row
 
 
+@np.errstate(all="ignore")
 def jacobian(curve: Curve, parameters: Floats) -> Floats:
     """One line for each parameter. A complex step gives the derivative to full precision."""
     steps = 1e-20 * np.where(parameters == 0, 1, np.abs(parameters))
-    return np.array([np.imag(curve(parameters + 1j * step)) / step.sum() for step in np.diag(steps)])
+    slopes = np.array([np.imag(curve(parameters + 1j * step)) / step.sum() for step in np.diag(steps)])
+    # Complex arithmetic has no limits, such as that of (c / x)^b at x = 0. Plain differences have.
+    for index in np.flatnonzero(~np.isfinite(slopes).all(axis=1)):
+        step = np.diag(steps)[index] * 1e14
+        plain = (curve(parameters + step) - curve(parameters - step)) / (2 * step.sum())
+        slopes[index] = np.where(np.isfinite(slopes[index]), slopes[index], plain)
+    return slopes
 
 
 def fit_curve(curve: Curve, y: Floats, start: Floats) -> tuple[Floats, Floats] | None:

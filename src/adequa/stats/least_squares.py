@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adequa.stats.arrays import Floats, Ints, row_blocks
+from adequa.stats.arrays import SMALL_MATRIX, Floats, Ints, row_blocks
 from adequa.stats.double_double import Doubled
 from adequa.stats.monomials import Design
 
@@ -35,10 +35,22 @@ def triangle_of(matrix: Floats) -> Floats:
     return triangle
 
 
+def inverse_of(triangle: Floats) -> Floats:
+    """The inverse of an upper triangle."""
+    if len(triangle) <= SMALL_MATRIX:
+        return np.linalg.inv(triangle)
+    from scipy.linalg.lapack import dtrtri
+
+    return dtrtri(triangle)[0]
+
+
 def dependent_columns(triangle: Floats) -> Ints:
     """The columns that take part in a linear dependence; none if the matrix has full rank."""
     lengths = np.linalg.norm(triangle, axis=0)
     unit = triangle / np.where(lengths > 0, lengths, 1)
+    is_large = len(unit) > SMALL_MATRIX and not np.tril(unit, -1).any() and unit.diagonal().all()
+    if is_large and np.linalg.norm(unit) * np.linalg.norm(inverse_of(unit)) < 1 / SMALLEST_SINGULAR_VALUE:
+        return np.empty(0, np.int64)  # this bound on the ratio of the singular values is far quicker
     singular = np.linalg.svd(unit, compute_uv=False)
     lacking = int(np.sum(singular <= SMALLEST_SINGULAR_VALUE * singular[0]))
     if not lacking:
@@ -49,7 +61,7 @@ def dependent_columns(triangle: Floats) -> Ints:
 
 def solve(design: Design, y: Floats, augmented: Floats) -> Solution:
     """Coefficients and residuals, from the triangle that `factorise` gave."""
-    inverse = np.linalg.inv(augmented[:-1, :-1])
+    inverse = inverse_of(augmented[:-1, :-1])
     coded = np.linalg.solve(augmented[:-1, :-1], augmented[:-1, -1])
     residuals, gradient = np.empty(design.n), np.zeros(len(coded))
     for rows in row_blocks(design.n, len(coded)):

@@ -23,15 +23,20 @@ class Design:
     centres: Sequence[float]
     scales: Sequence[float]  # powers of two, so that scaling rounds nothing
     monomials: Sequence[Monomial]
+    whitened: Floats | None = None  # the whole of `block`, where the errors are not equal and independent
 
     def block(self, rows: slice) -> Floats:
         """The coded matrix for these rows, transposed: one line for each monomial."""
+        if self.whitened is not None:
+            return self.whitened[:, rows]
         coded = {
             v: (values[rows] - self.centres[v]) * (1 / self.scales[v]) for v, values in self.variables.items()
         }
         return np.array(self._products(coded, np.ones(rows.stop - rows.start)))
 
     def precise_block(self, rows: slice) -> Doubled:
+        if self.whitened is not None:
+            return Doubled.of(self.whitened[:, rows])
         coded = {
             v: Doubled.of(values[rows] / self.scales[v]) + Doubled.of(-self.centres[v] / self.scales[v])
             for v, values in self.variables.items()

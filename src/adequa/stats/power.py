@@ -10,12 +10,12 @@ from adequa.stats.distributions import f_critical
 WANTED_POWER = 0.8
 
 
-def beta(alpha: float, r2: float, n: int, df1: int, df2: int) -> float:
+def beta(alpha: float, r2: float, n: int, df1: int, df2: float) -> float:
     """The chance that F misses a model whose true R² is `r2`."""
     return _miss(f_critical(alpha, df1, df2), n * r2 / (1 - r2), df1, df2)
 
 
-def detectable_r2(alpha: float, n: int, df1: int, df2: int) -> float:
+def detectable_r2(alpha: float, n: int, df1: int, df2: float) -> float:
     critical = f_critical(alpha, df1, df2)
     effect = bisect(lambda effect: _miss(critical, effect, df1, df2) < 1 - WANTED_POWER, 1e-3, 1e9)
     return effect / (n + effect)
@@ -59,7 +59,7 @@ def bisect(is_past: Callable[[float], bool], low: float, high: float) -> float:
     return high
 
 
-def _miss(critical: float, noncentrality: float, df1: int, df2: int) -> float:
+def _miss(critical: float, noncentrality: float, df1: int, df2: float) -> float:
     chance = float(special.ncfdtr(df1, df2, noncentrality, critical))
     if math.isnan(chance):
         # SciPy's series gives up at a huge noncentrality, where the numerator is as good as constant.

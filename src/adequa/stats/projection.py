@@ -1,18 +1,15 @@
 """What follows from an orthonormal basis Q of the fitted columns, without fitting again."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from adequa.stats.arrays import Floats, Ints, row_blocks
 from adequa.stats.least_squares import SMALLEST_SINGULAR_VALUE
-from adequa.stats.pruning import Factorised
 
 NO_FREEDOM = 1e-9  # 1 − leverage below this is rounding
 
 
-def added_columns(basis: Floats, residuals: Floats, added: Floats) -> tuple[int, float, float]:
-    """For further columns (one a line): how far they raise the rank, the SS they explain, and the SS left.
+def new_directions(basis: Floats, added: Floats) -> tuple[Floats, Floats]:
+    """What further columns (one a line) add to the basis, and the matrix that makes those lines orthonormal.
 
     `added` is overwritten, as it may be as large as the table.
     """
@@ -24,10 +21,15 @@ def added_columns(basis: Floats, residuals: Floats, added: Floats) -> tuple[int,
         new[:, rows] -= shadows @ basis[rows].T
     sizes, directions = np.linalg.eigh(new @ new.T)
     real = sizes > SMALLEST_SINGULAR_VALUE**2
-    to_orthonormal = directions[:, real] / np.sqrt(sizes[real])
+    return new, directions[:, real] / np.sqrt(sizes[real])
+
+
+def added_columns(basis: Floats, residuals: Floats, added: Floats) -> tuple[int, float, float]:
+    """For further columns, which are overwritten: the rank they add, the SS they explain, and the SS left."""
+    new, to_orthonormal = new_directions(basis, added)
     effects = (new @ residuals) @ to_orthonormal
     left = residuals - (to_orthonormal @ effects) @ new
-    return int(real.sum()), float(effects @ effects), float(left @ left)
+    return len(effects), float(effects @ effects), float(left @ left)
 
 
 def hc3_scatter(basis: Floats, residuals: Floats, leverage: Floats) -> Floats:
@@ -45,36 +47,6 @@ def clustered_scatter(basis: Floats, residuals: Floats, clusters: Ints) -> Float
     (n, p), count = basis.shape, clusters.max() + 1
     scores = np.array([np.bincount(clusters, column * residuals) for column in basis.T])
     return scores @ scores.T * (count / (count - 1) * (n - 1) / (n - p))
-
-
-def without_folds(
-    basis: Floats, y: Floats, residuals: Floats, folds: Ints, wanted: range
-) -> Factorised | None:
-    """The fit to all rows but each wanted fold, with coefficients on Q; None if one has no full rank.
-
-    `folds` numbers each row's fold from 0, below 256.
-    """
-    n, p = basis.shape
-    information, pull = np.zeros((len(wanted), p, p)), np.zeros((len(wanted), p))
-    for block in row_blocks(n, p):
-        order = np.argsort(folds[block].astype(np.uint8), kind="stable")
-        ends = np.searchsorted(folds[block][order], [*wanted, wanted.stop]).tolist()
-        rows, errors = basis[block].take(order, axis=0), residuals[block][order]
-        for index, (start, stop) in enumerate(pairwise(ends)):
-            information[index] += rows[start:stop].T @ rows[start:stop]
-            pull[index] += errors[start:stop] @ rows[start:stop]
-    try:
-        lower = np.linalg.cholesky(np.eye(p) - information)
-    except np.linalg.LinAlgError:
-        return None
-    root = np.linalg.inv(lower).transpose(0, 2, 1)
-    if np.einsum("fij,fij->f", root, root).max() > 1 / NO_FREEDOM:
-        return None
-    shift = (pull[:, None] @ root)[:, 0]
-    total = residuals @ residuals
-    left = total - np.bincount(folds, residuals**2)[wanted] - np.sum(shift**2, axis=1)
-    df = n - p - np.bincount(folds)[wanted]
-    return Factorised(root, (y @ basis) @ lower - shift, np.where(left > 1e-12 * total, left, 0.0), df)
 
 
 def joint_distance(rows: Floats, differences: Floats) -> float:

@@ -51,6 +51,7 @@ def model_columns(spec: ModelSpec, study: Study) -> tuple[list[str], list[str]]:
     if spec.column:
         return [spec.column], []
     numbers = list(study.predictors if spec.predictors is None else spec.predictors)
+    numbers += spec.process or []
     labels = list(study.factors) if spec.definition.is_linear else []
     if texts := spec.terms or ([spec.expression] if spec.expression else []):
         numbers = [name for text in texts for name in columns_in(text)[0] if name not in (spec.start or {})]
@@ -58,9 +59,15 @@ def model_columns(spec: ModelSpec, study: Study) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(numbers)), list(dict.fromkeys(labels))
 
 
+def weight_columns(spec: ModelSpec) -> tuple[list[str], list[str]]:
+    """The number columns and the label columns that a candidate's weights read."""
+    return columns_in(spec.weights) if spec.weights else ([], [])
+
+
 def candidate_columns(study: Study) -> tuple[list[str], list[str]]:
     """The number columns and the label columns that any candidate reads."""
     each = [model_columns(spec, study) for spec in study.models.values() or [ModelSpec("linear")]]
+    each += map(weight_columns, study.models.values())
     numbers = dict.fromkeys(name for columns in each for name in columns[0])
     return list(numbers), list(dict.fromkeys(name for columns in each for name in columns[1]))
 
@@ -102,6 +109,7 @@ def study_needs(study: Study) -> Needs:
             (f"models.{name}" + ".expression" * bool(spec.expression), *model_columns(spec, study))
             for name, spec in study.models.items()
         ),
+        *((f"models.{name}.weights", *weight_columns(spec)) for name, spec in study.models.items()),
     ]
     for key, numbers, labels in asked:
         _follow(needs, study, key, numbers, labels, ())

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from adequa.errors import InputError, listing, suggestion
 from adequa.expressions.syntax import columns_in
 from adequa.families.forms import MOST_TERMS
-from adequa.study.columns import derived_name, file_columns, model_columns
+from adequa.study.columns import derived_name, file_columns, model_columns, weight_columns
 from adequa.study.convert import NUMBER, KeyFault, KeyPath
+from adequa.study.defaults import NAMES
 from adequa.study.schema import AlphaRule, ModelSpec, Study
 
 LONGEST_EXPRESSION = 1000
-DEFAULT_FAMILIES = ("linear", "interactions", "quadratic")
+COMMON_KEYS = ("claims", "weights", "batch_effect")
 
 
 def broken_rules(study: Study, needs_data: bool) -> list[KeyFault]:
@@ -32,6 +33,7 @@ def _expressions(study: Study) -> Iterator[KeyFault]:
     for name, spec in study.models.items():
         texts += [(("models", name, "terms", index), text) for index, text in enumerate(spec.terms or [])]
         texts.append((("models", name, "expression"), spec.expression))
+        texts.append((("models", name, "weights"), spec.weights))
     for path, text in texts:
         try:
             if text and len(text) > LONGEST_EXPRESSION:
@@ -76,7 +78,7 @@ def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
         yield ("extra_trials",), "at least two different values are needed to measure the scatter."
     if isinstance(study.alpha, AlphaRule) and study.alpha.min > study.alpha.max:
         yield ("alpha", "min"), "`min` is above `max`. Swap them."
-    known = list(study.models) or [f"{name}{tail}" for name in DEFAULT_FAMILIES for tail in ("", "-pruned")]
+    known = list(study.models or NAMES)
     for key, name in [("primary", study.primary), *(("detail", name) for name in study.detail)]:
         if name is not None and name not in known:
             yield (key,), f"there is no model '{name}'. {suggestion(name, known)}"
@@ -88,11 +90,13 @@ def _model(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
     for key in spec.__struct_fields__:
         if key in required and not getattr(spec, key):
             yield (key,), f"the family '{spec.family}' needs this key. Add it."
-        if getattr(spec, key) != getattr(plain, key) and key not in (*required, *optional, "claims"):
+        if getattr(spec, key) != getattr(plain, key) and key not in (*required, *optional, *COMMON_KEYS):
             yield (key,), f"the family '{spec.family}' does not take this key. Remove it."
     yield from _repeats(("predictors",), spec.predictors or [])
     yield from _repeats(("terms",), spec.terms or [])
+    yield from _repeats(("process",), spec.process or [])
     yield from _columns(spec, study)
+    yield from _further_keys(spec, study)
     for key, printed in (spec.claims or {}).items():
         if not NUMBER.fullmatch(re.sub(r"^<\s*", "", printed) if key == "p" else printed):
             yield ("claims", key), f"'{printed}' is not a number. Quote it as printed, such as '0.9901'."
@@ -101,20 +105,39 @@ def _model(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
             yield ("start", parameter), f"the expression does not use '{parameter}'. Remove it, or use it."
 
 
+def _further_keys(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
+    allowed = spec.process or [] if spec.is_mixture else model_columns(spec, study)[0]
+    for name in spec.log or []:
+        if name not in allowed:
+            role = "`process` variables" if spec.is_mixture else "predictors"
+            yield ("log",), f"'{name}' is none of this model's {role}. {suggestion(name, allowed)}"
+    if spec.by_factor and not study.factors:
+        yield (
+            ("by_factor",),
+            "the study has no `factors` to cross the terms with. List them, or remove this key.",
+        )
+    if spec.grow and (spec.by_factor or not spec.intercept):
+        yield ("grow",), "a grown model needs an intercept, and cannot be `by_factor`. Use `prune` instead."
+    for name in weight_columns(spec)[0]:
+        if _depends_on_response(name, study):
+            yield ("weights",), f"'{name}' is not known for a new mix. Write the weights in the predictors."
+
+
 def _columns(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
     numbers, labels = model_columns(spec, study)
-    k = len(numbers)
+    k, components = len(numbers), [name for name in numbers if name not in (spec.process or [])]
+    q = len(components)
     if spec.definition.start and k != 1:
         yield ("predictors",), f"the family '{spec.family}' takes one predictor, not {k}. Name it here."
-    elif spec.is_mixture and k < 2:
+    elif spec.is_mixture and q < 2:
         yield ("predictors",), "a mixture needs at least two components. List them."
     elif not numbers and not labels:
         yield ("predictors",), "this key is required. List the columns that explain the response."
     if spec.definition.size(spec, k) > MOST_TERMS:
         key = "degree" if spec.degree else "order" if spec.order else "predictors"
         yield (key,), f"this gives more than {MOST_TERMS:,} terms. Lower it, or use fewer predictors."
-    if spec.vertices and {len(spec.vertices), *map(len, spec.vertices)} != {k}:
-        yield ("vertices",), f"{k} components need {k} vertices of {k} numbers each: {listing(numbers)}."
+    if spec.vertices and {len(spec.vertices), *map(len, spec.vertices)} != {q}:
+        yield ("vertices",), f"{q} components need {q} vertices of {q} numbers each: {listing(components)}."
     for name in numbers + labels:
         if _depends_on_response(name, study):
             yield (

@@ -89,6 +89,12 @@ class ModelSpec(Keys, frozen=True, omit_defaults=True):
     expression: str | None = None
     start: dict[str, float] | None = None
     claims: dict[Claim, str] | None = None
+    log: list[str] | None = None
+    grow: bool = False
+    by_factor: bool = False
+    process: list[str] | None = None
+    weights: str | None = None
+    batch_effect: bool | None = None
 
     @property
     def definition(self) -> Family:
@@ -97,6 +103,20 @@ class ModelSpec(Keys, frozen=True, omit_defaults=True):
     @property
     def is_mixture(self) -> bool:
         return self.definition.kind == "mixture"
+
+    @property
+    def components(self) -> list[str]:
+        """Of a mixture whose `predictors` are filled in."""
+        return [name for name in self.predictors or [] if name not in (self.process or [])]
+
+    @property
+    def chooses_terms(self) -> bool:
+        return self.prune or self.grow
+
+    @property
+    def allows_batch_effect(self) -> bool:
+        """A publication's figures come from plain least squares, so `claims` turns it off."""
+        return not self.claims if self.batch_effect is None else self.batch_effect
 
     @property
     def scale(self) -> Transform:
@@ -127,6 +147,7 @@ class Study(Keys, frozen=True):
     alpha: Level | AlphaRule = 0.05
     term_alpha: Level | None = None
     diagnostic_alpha: Level = 0.05
+    intervals: Literal["default", "classical"] = "default"
     criteria: Criteria = Criteria()
     primary: str | None = None
     detail: list[str] = []

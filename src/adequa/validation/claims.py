@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from adequa.families.forms import columns_read
 from adequa.records.findings import Finding
 from adequa.records.results import ClaimCheck, Test
-from adequa.stats.arrays import Floats
+from adequa.stats.arrays import Floats, decimals_of
 from adequa.stats.distributions import f_tail
 from adequa.stats.power import bisect
 from adequa.study.schema import Claim
@@ -68,10 +68,7 @@ def _statistics(tested: FitUnderTest, overall: Test) -> dict[str, Statistic]:
 
 def _half_unit(values: Floats) -> float:
     """Half a unit in the last digit that a column is printed to."""
-    for decimals in range(16):
-        if np.allclose(np.round(values, decimals), values, rtol=1e-13, atol=0):
-            return 0.5 * 10.0**-decimals
-    return 0.0
+    return 0.5 * 10.0 ** -decimals_of(values)
 
 
 def _rounding(tested: FitUnderTest) -> Floats:
@@ -79,7 +76,7 @@ def _rounding(tested: FitUnderTest) -> Floats:
     fit, observations = tested.fit, tested.observations
     step = _half_unit(observations.response) * tested.transform.slope_at(observations.response)
     step = np.nan_to_num(step, posinf=0)
-    about = tested.y.mean() if fit.spec.intercept else 0.0
+    about = 0.0 if tested.about_zero else tested.y.mean()
     moves = [np.column_stack([2 * fit.residuals * step, 2 * (tested.y - about) * step])]
     for name in columns_read(fit.form)[0]:
         values = observations.columns.numbers[name]

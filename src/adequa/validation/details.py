@@ -14,6 +14,7 @@ from adequa.study.schema import Study
 from adequa.validation.checks.influence import COOK_LIMIT
 from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.fitted_models import fitted_model
+from adequa.validation.model import power_profile
 from adequa.validation.pictures import picture
 from adequa.validation.significance import LADDER, beta
 
@@ -21,31 +22,34 @@ from adequa.validation.significance import LADDER, beta
 @np.errstate(all="ignore")
 def model_details(dataset: Dataset, fits: Fits, results: Results, study: Study) -> dict[str, ModelDetail]:
     return {
-        name: _detail(name, FitUnderTest(fit, dataset.fitted, study), results, dataset.control)
+        name: _detail(name, FitUnderTest(fit, dataset.fitted, study), fits, results, dataset.control)
         for name in results.selection.in_full
         if isinstance(fit := fits.candidates[name], Fit)
     }
 
 
-def _detail(name: str, tested: FitUnderTest, results: Results, control: Observations | None) -> ModelDetail:
-    model, fitted = results.models[name], fitted_model(name, tested, results)
+def _detail(
+    name: str, tested: FitUnderTest, fits: Fits, results: Results, control: Observations | None
+) -> ModelDetail:
+    model, fitted = results.models[name], fitted_model(name, tested, fits, results)
     has_f = model.tests["overall_f"].statistic is not None
     return ModelDetail(
         rows=_rows(tested, model),
         control=_control(fitted, control) if control else None,
         picture=picture(fitted, tested.observations.columns),
-        f_density=_f_density(tested, model) if has_f else None,
+        f_density=_f_density(model) if has_f else None,
         beta_by_alpha=_beta_by_alpha(tested, model) if has_f else None,
         shares=_shares(tested, control) if tested.components else None,
+        box_cox=Curve(profile.powers, profile.deviance) if (profile := power_profile(tested)) else None,
     )
 
 
 def _rows(tested: FitUnderTest, model: Model) -> RowTable:
     has_influence = not (tested.no_scatter or tested.is_given)
-    studentised = tested.studentised if has_influence and tested.df_residual > 1 else None
+    studentised = tested.influence.studentised if has_influence and tested.df_residual > 1 else None
     flagged = np.zeros(tested.n, bool)
     if has_influence:
-        flagged = ~(tested.cook < COOK_LIMIT)
+        flagged = ~(tested.influence.cook < COOK_LIMIT)
     if studentised is not None and (critical := model.tests["outlier"].critical):
         flagged |= np.abs(studentised) > critical
     return RowTable(
@@ -55,10 +59,11 @@ def _rows(tested: FitUnderTest, model: Model) -> RowTable:
         fitted=tested.fit.fitted,
         residuals=tested.fit.residuals,
         deviations=tested.y - tested.y.mean(),
+        whitened=tested.residuals,
         predicted=tested.transform.back(tested.fit.fitted),
-        leverage=None if tested.is_given else tested.leverage,
+        leverage=None if tested.is_given else tested.influence.leverage,
         studentised=studentised,
-        cook=tested.cook if has_influence else None,
+        cook=tested.influence.cook if has_influence else None,
         flagged=flagged,
         normal_quantiles=normal_quantiles(tested.n),
     )
@@ -70,8 +75,8 @@ def _control(fitted: FittedModel, control: Observations) -> ControlTable:
     return ControlTable(found, difference, 100 * difference / control.response)
 
 
-def _f_density(tested: FitUnderTest, model: Model) -> Curve:
-    df1, df2 = tested.df_model, tested.df_residual
+def _f_density(model: Model) -> Curve:
+    df1, df2 = int(model.tests["overall_f"].df[0]), model.tests["overall_f"].df[1]
     observed = model.tests["overall_f"].statistic or 0.0
     low, high = f_critical(0.99, df1, df2), f_critical(min(model.alpha or 1, LADDER[-1]), df1, df2)
     body = np.append(np.geomspace(low, high, 200), model.tests["overall_f"].critical or high)
@@ -81,12 +86,14 @@ def _f_density(tested: FitUnderTest, model: Model) -> Curve:
 
 def _beta_by_alpha(tested: FitUnderTest, model: Model) -> Curve:
     alphas = np.geomspace(min(LADDER[-1], model.alpha or 1) / 2, 0.5, 80)
-    return Curve(alphas, np.array([beta(tested, alpha) for alpha in alphas]))
+    return Curve(alphas, np.array([beta(tested, model.tests["overall_f"].df, alpha) for alpha in alphas]))
 
 
 def _shares(tested: FitUnderTest, control: Observations | None) -> Shares:
     def table(rows: Observations) -> Floats:
-        return np.array(list(coordinates(tested.form, tested.spec.predictors or [], rows.columns).values()))
+        return np.array(
+            list(coordinates(tested.form, tested.spec, rows.columns).values())[: tested.components]
+        )
 
     return Shares(
         tested.form.names[: tested.components],

@@ -34,7 +34,9 @@ def equation(tested: FitUnderTest, printed: str) -> str:
 def _rounded(tested: FitUnderTest) -> list[str]:
     estimates = tested.fit.estimates
     scatter = (
-        0.01 * math.sqrt(tested.ss_about_mean / tested.n) if tested.no_scatter else math.sqrt(tested.variance)
+        0.01 * math.sqrt(tested.ss_about_mean / tested.n)
+        if tested.no_scatter
+        else math.sqrt(tested.ms_residual)
     )
     tolerance = TOLERATED_SHARE_OF_SER * scatter
     # A coefficient that is zero but for rounding is printed as 0.
@@ -47,6 +49,6 @@ def _rounded(tested: FitUnderTest) -> list[str]:
         texts = [f"{value:z.{digits}g}" for value in shown.tolist()]
         # No fitted value moves by more than the length of all the changes times the root of its leverage.
         change = tested.fit.natural_triangle @ (np.array(texts, float) - estimates)
-        if np.linalg.norm(change) * math.sqrt(tested.leverage.max()) <= tolerance:
+        if np.linalg.norm(change) * math.sqrt(tested.plain_leverage.max()) <= tolerance:
             break
     return texts

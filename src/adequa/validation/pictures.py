@@ -13,13 +13,14 @@ MOST_TRACES = 9
 
 
 def picture(model: FittedModel, observed: Columns) -> Picture | None:
-    numbers, labels = columns_read(model.form)
+    numbers = columns_read(model.form)[0]
     if model.spec.column or not numbers:
         return None
-    levels = {name: observed.labels[name].present()[0] for name in labels}
+    needed, factors = model.needed_columns()
+    levels = {name: observed.labels[name].present()[0] for name in factors}
+    means = {name: _reference(model, name, observed.numbers[name]) for name in needed}
     if model.spec.is_mixture:
-        return _mixture_picture(model, observed, levels)
-    means = {name: float(observed.numbers[name].mean()) for name in numbers}
+        return _mixture_picture(model, observed, means, levels)
 
     def trace(name: str) -> Trace:
         x = np.linspace(observed.numbers[name].min(), observed.numbers[name].max(), STEPS)
@@ -33,8 +34,14 @@ def picture(model: FittedModel, observed: Columns) -> Picture | None:
         names = [first.column, second.column]
         values = model.predict(_grid(dict(zip(names, grid, strict=True)), means, levels))
         surface = Surface(names, False, grid, values, np.array([observed.numbers[name] for name in names]))
-    held = dict(list(means.items())[:MOST_TRACES]) if len(numbers) > 2 else {}
+    held = {name: means[name] for name in numbers[:MOST_TRACES]} if len(numbers) > 2 else {}
     return Picture([] if len(numbers) == 2 else traces, surface, held, levels, mixture=False)
+
+
+def _reference(model: FittedModel, name: str, values: Floats) -> float:
+    """Where a column is held while another varies: at its mean, unless nothing was tested there."""
+    tested = model.region.ranges.get(name)
+    return tested.low if tested and tested.ends_only else float(values.mean())
 
 
 def _effect(trace: Trace) -> float:
@@ -59,13 +66,19 @@ def _trace(model: FittedModel, name: str, x: Floats, columns: Columns) -> Trace:
     return Trace(name, x, model.predict(columns), mean.low, mean.high)
 
 
-def _mixture_picture(model: FittedModel, observed: Columns, levels: dict[str, str]) -> Picture:
-    spec, shares = model.spec, coordinates(model.form, model.spec.predictors or [], observed)
-    names, points = list(shares), np.array(list(shares.values()))
+def _mixture_picture(
+    model: FittedModel, observed: Columns, means: dict[str, float], levels: dict[str, str]
+) -> Picture:
+    spec, shares = model.spec, coordinates(model.form, model.spec, observed)
+    names = list(shares)[: len(spec.components)]
+    points, held = (
+        np.array([shares[name] for name in names]),
+        {name: means[name] for name in spec.process or [] if name in means},
+    )
 
     def mixes(blends: Floats) -> Columns:
         real = np.array(spec.vertices).T @ blends if spec.vertices else blends
-        return _grid(dict(zip(spec.predictors or [], real, strict=True)), {}, levels)
+        return _grid(dict(zip(spec.components, real, strict=True)), means, levels)
 
     if len(names) == 3:
         # The smallest triangle that holds the data: real shares often fill only a corner of the simplex.
@@ -75,7 +88,7 @@ def _mixture_picture(model: FittedModel, observed: Columns, levels: dict[str, st
         )
         grid = floor + (1 - floor.sum()) * lattice
         return Picture(
-            [], Surface(names, True, grid, model.predict(mixes(grid)), points), {}, levels, mixture=True
+            [], Surface(names, True, grid, model.predict(mixes(grid)), points), held, levels, mixture=True
         )
     centre, traces = points.mean(1), []
     for index, name in enumerate(names[: 1 if len(names) == 2 else MOST_TRACES]):
@@ -84,4 +97,4 @@ def _mixture_picture(model: FittedModel, observed: Columns, levels: dict[str, st
         blends = centre[:, None] * (1 - x) / (1 - centre[index])
         blends[index] = x
         traces.append(_trace(model, name, x, mixes(blends)))
-    return Picture(traces, None, {}, levels, mixture=True)
+    return Picture(traces, None, held, levels, mixture=True)

@@ -1,6 +1,7 @@
 """Picks the recommended model, allowing for the number of models that were tried."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from adequa.study.schema import Study
 from adequa.validation.verdict import BEST_FIRST
 
 NEAR_TIE = 1.02  # within this factor of the lowest error, the simpler model wins
+# Cross-validation sees only the ages that were tested, where a polynomial agrees with a logarithm.
+RAW_HANDICAP = 1.2
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,10 @@ def recommend(
             rivals=len(pool),
             recommended=recommended,
             by_controls=by_controls,
+            logged=sorted({column for model in pool.values() for column in model.spec.log or []}),
+            untracked=[
+                name for name, m in models.items() if m.about_zero and m.tests["tracking"].reject is False
+            ],
         ),
         not_tried=not_tried,
     )
@@ -90,7 +97,16 @@ def _distinct_models(candidates: dict[str, Candidate]) -> int:
 
 def _qualifies(model: Model, tried: int) -> bool:
     p = selection_p(model)
+    if model.about_zero and p is not None and not model.tests["tracking"].reject:
+        return False
     return model.verdict in ("forecast", "decision") and (p is None or p < (model.alpha or 0) / tried)
+
+
+def lacks_a_logarithm(model: Model, logged: Collection[str]) -> bool:
+    """Whether it is a polynomial in a column that another candidate takes the logarithm of."""
+    if model.formula is None or model.spec.definition.kind not in ("polynomial", "mixture"):
+        return False
+    return any(name in logged and name not in (model.spec.log or []) for name in model.formula.columns)
 
 
 def _twin(name: str, candidates: dict[str, Candidate]) -> str | None:
@@ -111,6 +127,11 @@ def _best(pool: dict[str, Model]) -> tuple[str, bool]:
     by_controls = any(model.cv_rmse is None and model.control for model in pool.values())
     found = {name: m.control.rmse if by_controls and m.control else m.cv_rmse for name, m in pool.items()}
     errors = {name: math.inf if error is None else error for name, error in found.items()}
+    logged = {column for model in pool.values() for column in model.spec.log or []}
+    errors = {
+        name: error * (RAW_HANDICAP if lacks_a_logarithm(pool[name], logged) else 1)
+        for name, error in errors.items()
+    }
     near = [name for name in pool if errors[name] <= NEAR_TIE * min(errors.values())]
     most_df = max(pool[name].df_residual or 0 for name in near)
     simplest = [name for name in near if pool[name].df_residual == most_df]

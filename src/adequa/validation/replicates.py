@@ -56,11 +56,12 @@ def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> l
         limit = t_critical(STRICT_LEVEL / (2 * np.sum(sizes > 1)), df - 1) ** 2
         others = np.maximum(deviations @ deviations - own, 0) / (df - 1)
         is_worst = own >= worst[specimens.batches] * (1 - 1e-9)
-        # Of a pair, both lie equally far out: name the lower, since damage weakens a specimen.
         stray |= (own > limit * others) & (others > 1e-12 * own) & is_worst & ((sizes > 2) | (deviations < 0))
     found = np.flatnonzero(stray)
     named = [
-        Finding(
+        _pair(specimens, i)
+        if sizes[i] == 2
+        else Finding(
             "stray",
             row=int(specimens.rows[i]),
             column=specimens.columns.levels[specimens.columns.codes[i]],
@@ -70,3 +71,14 @@ def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> l
         for i in found[np.argsort(-own[found].astype(np.float32), kind="stable")][:MOST_STRAYS_NAMED]
     ]
     return named + [Finding("stray.more", count=len(found) - len(named))] * (len(found) > len(named))
+
+
+def _pair(specimens: Specimens, lower: int) -> Finding:
+    """Of two that disagree, either may be the wrong one."""
+    both = np.flatnonzero(specimens.batches == specimens.batches[lower])
+    return Finding(
+        "stray.pair",
+        rows=specimens.rows[both].tolist(),
+        columns=specimens.columns.take(both).texts(),
+        values=specimens.values[both].tolist(),
+    )

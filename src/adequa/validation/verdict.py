@@ -95,7 +95,12 @@ def _terms(on: Evidence) -> Finding | None:
 
 def _r2(on: Evidence) -> Finding | None:
     r2, limit = on.model.r2, on.criteria.r2
-    return Finding("r2", r2=r2, limit=limit) if r2 is not None and r2 <= limit else None
+    if r2 is None or r2 > limit:
+        return None
+    ser, allowed = on.model.ser_response, on.ser_limit
+    if ser and allowed and ser <= allowed and not (_f(on) or any(_rejects(name)(on) for name in SHAPE_TESTS)):
+        return Finding("r2.narrow", r2=r2, limit=limit, ser=ser, allowed=allowed)
+    return Finding("r2", r2=r2, limit=limit)
 
 
 def _r2_gap(on: Evidence) -> Finding | None:
@@ -111,7 +116,26 @@ def _ser(on: Evidence) -> Finding | None:
 
 
 def _rejects(name: str) -> Rule:
-    return lambda on: on.model.tests[name].finding if on.model.tests[name].reject else None
+    """The test rejects, and what it found is not slight."""
+
+    def rule(on: Evidence) -> Finding | None:
+        test = on.model.tests[name]
+        return test.finding if test.reject and test.matters is not False else None
+
+    return rule
+
+
+def _note(on: Evidence, code: str) -> Finding | None:
+    return next((note.text for note in on.model.notes if note.code == code), None)
+
+
+def _uneven(on: Evidence) -> Finding | None:
+    """Where the scatter grows several times over, that explains the row which looks like an outlier."""
+    return _rejects("outlier")(on) and _note(on, "uneven")
+
+
+def _outlier(on: Evidence) -> Finding | None:
+    return None if _uneven(on) else _rejects("outlier")(on)
 
 
 def _controls_miss(on: Evidence) -> Finding | None:
@@ -125,10 +149,6 @@ def _controls_contradict(on: Evidence) -> Finding | None:
     if control and control.joint_f.reject and control.r2 is not None and control.r2 <= 0:
         return Finding("control.contradicted", r2=control.r2)
     return None
-
-
-def _no_cv(on: Evidence) -> Finding | None:
-    return next((note.text for note in on.model.notes if note.code == "r2_cv"), None)
 
 
 def _cv_shortfall(on: Evidence) -> Finding | None:
@@ -168,9 +188,11 @@ LOWERINGS: tuple[tuple[str, Verdict, Rule], ...] = (
     ("lack_of_fit", "decision", _rejects("lack_of_fit")),
     ("curvature", "decision", _rejects("curvature")),
     ("reset", "decision", _rejects("reset")),
-    ("outlier", "decision", _rejects("outlier")),
+    ("factor_slopes", "decision", _rejects("factor_slopes")),
+    ("outlier", "decision", _outlier),
+    ("uneven", "decision", _uneven),
     ("control", "decision", _controls_miss),
-    ("r2_cv", "decision", _no_cv),
+    ("r2_cv", "decision", lambda on: _note(on, "r2_cv")),
     ("r2_cv", "decision", _cv_shortfall),
     ("clustered", "decision", _clustered),
 )
@@ -218,6 +240,6 @@ def _by_controls_alone(control: Control, on: Evidence) -> tuple[Verdict, Finding
     if control.rmse is None:
         return "inadequate", Finding("control.alone_undefined", n=control.n, why=control.joint_f.reason)
     tracks = (control.r2 or 0) > 0 and control.tracking.p is not None and control.tracking.p < on.alpha
-    close = on.ser_limit is None or control.rmse <= on.ser_limit
-    figures = {"n": control.n, "rmse": control.rmse, "limit": on.ser_limit}
+    close = on.ser_limit is None or (control.rmse_bound or 0) <= on.ser_limit
+    figures = {"n": control.n, "rmse": control.rmse, "bound": control.rmse_bound, "limit": on.ser_limit}
     return BY_CONTROLS[tracks, close], Finding("controls_alone", tracks=tracks, close=close, **figures)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from adequa.errors import listing
-from adequa.formatting import number, share, short
+from adequa.formatting import number, share, short, with_unit
 from adequa.records.findings import Finding
 from adequa.records.results import Results
 from adequa.wording import advice, checks, claims, controls, fitting, notes, selection, verdicts
@@ -18,7 +18,13 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     for module in (advice, checks, claims, controls, fitting, notes, selection, verdicts)
     for code, sentence in module.SENTENCES.items()
 }
-STYLES: dict[str, Callable[..., str]] = {"number": number, "short": short, "share": share, "list": listing}
+STYLES: dict[str, Callable[..., str]] = {
+    "number": number,
+    "short": short,
+    "share": share,
+    "list": listing,
+    "unit": lambda unit: with_unit("", unit),
+}
 
 
 class _Template(Formatter):

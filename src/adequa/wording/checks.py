@@ -1,7 +1,7 @@
 """What each test of the fit found, or why it could not run."""
 
 from adequa.errors import listing
-from adequa.formatting import number
+from adequa.formatting import fixed, number, short
 
 TRIALS = "(SER {ser:number.3} against {sd:number.3})"
 RUN_ORDER = (
@@ -19,10 +19,26 @@ def _robust(ratio: float, clustered: bool, weak: list[str] | None = None) -> str
     return f"{sizes}; with them, {failing if weak else 'all terms pass'}."
 
 
+def _curved(names: list[str]) -> str:
+    if len(names) > 1:
+        return (
+            "The response curves, and the model does not. These runs cannot tell along which of "
+            f"{listing(names)}."
+        )
+    return f"The response curves, most of all along {names[0]}, and the model does not follow."
+
+
+def _pair(rows: list[int], columns: list[str], values: list[float]) -> str:
+    first, second = (
+        f"{short(value)} (row {row}, {name})" for row, name, value in zip(rows, columns, values, strict=True)
+    )
+    return f"Two repeats disagree, and either may be the wrong one: {first} and {second}."
+
+
 def _uneven(rising: bool) -> str:
     return (
         f"The scatter is uneven, and tends to be larger at {'higher' if rising else 'lower'} fitted values: "
-        "rely on the robust standard errors, or try a transform."
+        "rely on the robust standard errors."
     )
 
 
@@ -40,7 +56,7 @@ SENTENCES = {
         "there."
     ),
     "no_f.pruned_away": "Pruning left no term but the intercept, so there is nothing for F to test.",
-    "no_f.one_coefficient": "The model has a single coefficient, so F has no degree of freedom to test.",
+    "no_f.one_coefficient": "The model has no term but the intercept, so there is nothing for F to test.",
     "multiple_r.about_zero": (
         "Without an intercept, F is about zero while R is about the mean: F does not test R."
     ),
@@ -64,18 +80,27 @@ SENTENCES = {
     "curvature.nothing_new": (
         "Each predictor's square is in the model already, or has too few levels to be fitted."
     ),
-    "curvature.found": (
-        "The response curves, most of all along {name}, and the model does not follow: add squares, or try a "
-        "logarithm or a strength law."
-    ),
+    "curvature.found": _curved,
     "curvature.clear": "No missing square of a predictor was detected.",
     "reset.no_intercept": "It needs a model with an intercept.",
     "reset.nothing_new": (
         "The fitted values take too few different values for their squares and cubes to be new."
     ),
-    "reset.found": (
-        "The residuals bend with the fitted values, so the model's form is wrong: try a transform of the "
-        "response, or another family."
+    "reset.found": "The residuals bend with the fitted values, so the model's form is wrong.",
+    "factor_slopes.no_factors": "It applies only to a model with factors.",
+    "factor_slopes.nothing_new": (
+        "Each level of the factors has its own coefficients already, or can have none."
+    ),
+    "factor_slopes.too_many": "It would add {count:,} terms, and the limit is {most:,}.",
+    "factor_slopes.found": (
+        "The predictors act differently at different levels of a factor, and the model takes them to act "
+        "alike."
+    ),
+    "factor_slopes.clear": (
+        "No difference was detected in how the predictors act at the levels of the factors."
+    ),
+    "slight": lambda gain: (
+        f"A fault was detected, but it is slight: its remedy would lower the SER by {fixed(100 * gain, 1)}%."
     ),
     "reset.clear": "No bend in the residuals was detected.",
     "outlier.no_freedom": "With one residual degree of freedom, no observation can be judged by the others.",
@@ -95,7 +120,7 @@ SENTENCES = {
     "shapiro_wilk.equal": "All residuals are equal.",
     "shapiro_wilk.found": (
         "The residuals are not normal (the most extreme is {row}), so the prediction intervals are "
-        "approximate: check that row, or try a transform."
+        "approximate: check that row."
     ),
     "shapiro_wilk.clear": "No departure from a normal distribution was detected.",
     "breusch_pagan.equal": "All residuals have the same size.",
@@ -105,7 +130,7 @@ SENTENCES = {
     "durbin_watson.clear": "No marked pattern between neighbouring rows was seen" + RUN_ORDER,
     "durbin_watson.similar": "Neighbouring rows have similar residuals" + RUN_ORDER,
     "durbin_watson.opposite": "Neighbouring rows have opposite residuals" + RUN_ORDER,
-    "robust_errors.one_group": "All rows belong to one group.",
+    "robust_errors.few_groups": "There are too few groups to measure them.",
     "robust_errors": _robust,
     "cochran.no_repeats": "No batch or setting holds more than one value.",
     "cochran.unequal": "It needs two or more batches with the same number of values in each.",
@@ -113,5 +138,6 @@ SENTENCES = {
     "cochran.found": "The batch at row {row} scatters more than the others: check its specimens.",
     "cochran.clear": "No batch was found to scatter more than the others.",
     "stray": "Row {row}, {column}: {value:short}, where the others average {others:number}.",
+    "stray.pair": _pair,
     "stray.more": "{count:,} further specimens stray less.",
 }

@@ -16,7 +16,7 @@ SENTENCES = {
     "paired_t.clear": "No bias was detected, which does not show accuracy.",
     "variance_ratio.found": "Observed and predicted values differ in spread.",
     "variance_ratio.clear": "No difference in spread was detected, which does not show accuracy.",
-    "tracking.no_spread": "It needs at least three control observations, with values that differ.",
+    "tracking.no_spread": "It needs at least three observations, with values that differ.",
     "tracking.found": "Observed values rise with the predicted ones.",
     "tracking.clear": "Observed values were not shown to rise with the predicted ones.",
 }

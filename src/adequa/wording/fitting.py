@@ -21,6 +21,7 @@ SENTENCES = {
     "undefined.trials": "The {scale} of one of the extra trials is undefined.",
     "undefined.column": "The column {name} is undefined in {rows}. " + EXCLUDE,
     "undefined.term": "The term {name} is undefined in {rows}. " + EXCLUDE,
+    "undefined.weights": "The weight is not a positive number in {rows}. " + EXCLUDE,
     "undefined.law": NO_START + " Check the predictor's unit.",
     "undefined.curve": NO_START + " Give other values under `start`, or exclude the row.",
     "no_convergence.law": UNSETTLED + " The data do not have this law's shape, or cover too narrow a range.",

@@ -19,18 +19,22 @@ def _failed_f(f: float, p: float, alpha: float, sign: str) -> str:
     )
 
 
-def _by_controls(n: int, rmse: float, limit: float | None, tracks: bool, close: bool) -> str:
+def _by_controls(n: int, rmse: float, bound: float, limit: float | None, tracks: bool, close: bool) -> str:
     size = f"misses them by {number(rmse, 3)} (RMSE)"
     if limit is not None:
-        size += f", {'within' if close else 'beyond'} the limit of {beside_limit(limit, rmse)}"
+        size += (
+            f". The true error may be up to {beside_limit(bound, limit)}, {'within' if close else 'beyond'} "
+            f"the limit of {beside_limit(limit, bound)}"
+        )
     if close and not tracks:
-        return f"{BY_CONTROLS.format(n=n)}: it {size}, but they vary too little to tell more."
+        return f"{BY_CONTROLS.format(n=n)}: it {size}. They vary too little to tell more."
     return f"{BY_CONTROLS.format(n=n)}: it {'tracks' if tracks else 'does not track'} them and {size}."
 
 
 SENTENCES = {
     "unpruned_f": lambda p, alpha: (
-        f"Before pruning, F was not significant ({p_clause(p, alpha)}); pruning cannot mend that."
+        f"Before any term was chosen, F was not significant ({p_clause(p, alpha)}); choosing cannot mend "
+        "that."
     ),
     "f": _failed_f,
     "terms_unknown": "The predictions were made elsewhere, so no term can be tested.",
@@ -44,6 +48,11 @@ SENTENCES = {
     "no_significant_term": NO_TERM + ": these data cannot separate the coefficients. Test a wider range.",
     "terms": "Not significant at α = {alpha:short.3}: {weak:list.4}.",
     "r2": lambda r2, limit: f"R² is {beside_limit(r2, limit)}, not above {short(limit)}.",
+    "r2.narrow": lambda r2, limit, ser, allowed: (
+        f"R² is {beside_limit(r2, limit)}, not above {short(limit)}, because the results tested span a "
+        f"narrow range: the error itself is small (SER {number(ser, 3)}, against a limit of "
+        f"{number(allowed, 3)})."
+    ),
     "r2_gap": lambda gap, limit: (
         f"Adjusted R² lies {beside_limit(gap, limit, 2)} below R², more than {short(limit)}."
     ),

@@ -20,18 +20,18 @@ MM_PER_LINE, MM_PER_EM = 3.4, 2.82  # of 8 pt type
 
 def coefficient_intervals(shown: ModelView) -> Iterator[Figure]:
     model = shown.model
-    reach = model.t_critical_trials or model.t_critical
     terms = {
         name: t
         for name, each in model.coefficients.items()
         if each.role != "intercept" and (t := each.t_coded) is not None
     }
-    if not terms or reach is None:
+    if not terms:
         return
     labels = [wrapped(shown.term(name), 85, most_lines=2) for name in terms]
     lines = 2.6 if any("\n" in label for label in labels) else 1
     labels = labels[: int(MOST_TERMS / lines)]
     centres = np.array(list(terms.values()))[: len(labels)]
+    reach = np.array([model.coefficients[name].t_coded_critical for name in terms])[: len(labels)]
 
     def draw(canvas: "Canvas") -> None:
         axes, places, clear = canvas.subplots(), np.arange(len(labels)), np.abs(centres) > reach

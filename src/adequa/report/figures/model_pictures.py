@@ -1,6 +1,6 @@
 """Pictures of the model: a curve with its bands, effect plots, contours and ternary contours."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,8 +39,8 @@ def model_pictures(shown: ModelView) -> Iterator[Figure]:
         yield _surface(shown, picture, picture.surface)
 
 
-def _held(picture: Picture) -> str:
-    means = [f"{name} = {number(mean)}" for name, mean in picture.held.items()]
+def _held(picture: Picture, varied: Collection[str] = ()) -> str:
+    means = [f"{name} = {number(mean)}" for name, mean in picture.held.items() if name not in varied]
     return ", ".join(means + [f"{name} = {level}" for name, level in picture.levels.items()])
 
 
@@ -87,10 +87,7 @@ def _traces(shown: ModelView, picture: Picture) -> Figure:
         )
         caption += f" Drawn for {_held(picture)}." if _held(picture) else ""
     else:
-        caption = (
-            "The effect of each predictor, strongest first, with the others held at their means "
-            f"({_held(picture)})."
-        )
+        caption = f"The effect of each predictor, strongest first, with the others held at {_held(picture)}."
     beyond = any(trace.predictions.extrapolated.any() for trace in traces)
     caption += " A dotted stretch lies beyond the data." * beyond
     return Figure(
@@ -167,12 +164,7 @@ def _surface(shown: ModelView, picture: Picture, surface: Surface) -> Figure:
         make_room(canvas, top=10 if surface.ternary else 4, right=10, ticks=2 if surface.ternary else 11)
         canvas.colorbar(filled, shrink=0.85).set_label(wrapped(f"Predicted {view.response}", 62))
 
-    others = (
-        " other predictors at their means"
-        if len(shown.model.formula.columns if shown.model.formula else []) > 2 and not surface.ternary
-        else ""
-    )
-    held = f", with the{others}" if others else f", for {_held(picture)}" if _held(picture) else ""
+    held = f", for {setting}" if (setting := _held(picture, surface.columns)) else ""
     held += ". Each corner is labelled with its component's share there" * surface.ternary
     sampled = "a regular sample of the data" if view.results.n >= MOST_POINTS else "the data"
     return Figure(

@@ -21,19 +21,19 @@ def residual_plots(shown: ModelView) -> Figure:
 
     def draw(canvas: "Canvas") -> None:
         by_fit, quantiles, by_row, *more = canvas.subplots(*grid).flat
-        points(by_fit, rows.fitted, rows.residuals, rows.flagged)
+        points(by_fit, rows.fitted, rows.whitened, rows.flagged)
         name_axes(
             by_fit,
             f"(a) Fitted {shown.scale}" if model.spec.transform else shown.view.axis("(a) Fitted"),
             residual,
             room,
         )
-        order = np.argsort(rows.residuals, kind="stable")
-        points(quantiles, rows.normal_quantiles, rows.residuals[order], rows.flagged[order])
+        order = np.argsort(rows.whitened, kind="stable")
+        points(quantiles, rows.normal_quantiles, rows.whitened[order], rows.flagged[order])
         ends = rows.normal_quantiles[[0, -1]]
-        quantiles.plot(ends, ends * rows.residuals.std() + rows.residuals.mean(), color=GREY, lw=0.7)
+        quantiles.plot(ends, ends * rows.whitened.std() + rows.whitened.mean(), color=GREY, lw=0.7)
         name_axes(quantiles, "(b) Normal quantile", residual, room)
-        points(by_row, shown.view.observations.rows.astype(float), rows.residuals, rows.flagged)
+        points(by_row, shown.view.observations.rows.astype(float), rows.whitened, rows.flagged)
         name_axes(by_row, "(c) Row in the file", residual, room)
         by_row.locator_params(axis="x", integer=True)
         for axes in (by_fit, by_row):
@@ -43,10 +43,13 @@ def residual_plots(shown: ModelView) -> Figure:
         make_room(canvas, grid[1], grid[0])
 
     influence = " Points high up in (d) steer the fit." if rows.cook is not None else ""
+    adjusted = " The residuals are those that are tested: weighted, and less any batch effect." * bool(
+        model.textbook
+    )
     return Figure(
         shown.label("residual-plots"),
         "Residual plots. A sound model shows no pattern in (a) or (c), and follows the line in "
-        f"(b).{influence}",
+        f"(b).{influence}{adjusted}",
         "Residuals against the fitted values, normal quantiles and row order, and Cook's distance against "
         "leverage",
         (TEXT_WIDTH_MM, height),

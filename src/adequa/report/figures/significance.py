@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from adequa.formatting import number, short
+from adequa.formatting import degrees, number, short
 from adequa.report.document import TEXT_WIDTH_MM, Figure
 from adequa.report.figures.style import BAND, BLUE, GREY, ORANGE, make_room, name_axes
 from adequa.report.view import ModelView
@@ -73,7 +73,10 @@ def _f_distribution(axes: "Axes", shown: ModelView) -> None:
     axes.set_ylim(bottom=0)
     _log_axis(axes, density.x[0], density.x[-1])
     name_axes(
-        axes, f"(a) F({overall.df[0]}, {overall.df[1]}), logarithmic scale", "Density of ln F", (70, 40)
+        axes,
+        f"(a) F({overall.df[0]}, {degrees(overall.df[1])}), logarithmic scale",
+        "Density of ln F",
+        (70, 40),
     )
 
 

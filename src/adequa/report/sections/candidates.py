@@ -1,8 +1,10 @@
 """The candidates side by side, and those that are not printed in full."""
 
+import math
 from collections.abc import Iterator
 
 from adequa.formatting import BLANK, number, p_value, share
+from adequa.records.results import Model
 from adequa.report.document import Block, Bullets, Code, Column, Formula, Paragraph, Strong, Table, Text
 from adequa.report.sections.claims import claims_table
 from adequa.report.sections.table_shapes import with_keys
@@ -11,6 +13,7 @@ from adequa.report.view import LONG_EQUATION, View
 from adequa.report.vocabulary import VERDICTS, described, verdict_word
 
 MOST_TERMS_IN_BRIEF = 10
+MOST_DEFAULTS_LISTED = 7
 
 
 def comparison(view: View) -> Iterator[Block]:
@@ -25,11 +28,25 @@ def comparison(view: View) -> Iterator[Block]:
         yield Bullets([with_keys(step) for step in results.selection.advice])
 
 
+def _listed(view: View) -> dict[str, Model]:
+    """All of a study's own models. Of many default ones, the line and the best that differ."""
+    models = view.results.models
+    if view.part.study.models or len(models) <= MOST_DEFAULTS_LISTED:
+        return models
+    best_first = sorted(models, key=lambda name: models[name].cv_rmse or math.inf)
+    distinct: dict[str, str] = {}
+    for name in [*view.results.selection.in_full, *["linear"] * ("linear" in models), *best_first]:
+        distinct.setdefault(models[name].same_as or name, name)
+    chosen = {*view.results.selection.in_full, *list(distinct.values())[:MOST_DEFAULTS_LISTED]}
+    return {name: model for name, model in models.items() if name in chosen}
+
+
 def comparison_table(view: View) -> Table:
     results = view.results
     has_control, has_restored = view.part.dataset.control is not None, results.with_excluded is not None
     rows: list[list[Text]] = []
-    for name, model in results.models.items():
+    listed = _listed(view)
+    for name, model in listed.items():
         overall = model.tests.get("overall_f")
         rows.append(
             [
@@ -53,25 +70,24 @@ def comparison_table(view: View) -> Table:
         Column("Verdict", numeric=False),
         *([Column("With excluded rows", numeric=False)] * has_restored),
     ]
+    hidden = len(results.models) - len(listed)
     unit = f" ({results.response.unit})" if results.response.unit else ""
     notes = [
         f"Coeff. is the number of coefficients. SER and errors are on the response's own scale{unit}; the "
         "CV error is the root mean square error in cross-validation.",
         *(
             ["R² and F of a transformed model are on its own scale."]
-            * any(m.spec.transform for m in results.models.values())
+            * any(m.spec.transform for m in listed.values())
         ),
-        *(
-            f"{name} is the same model as {model.same_as}."
-            for name, model in results.models.items()
-            if model.same_as
-        ),
+        *(f"{name} is the same model as {model.same_as}." for name, model in listed.items() if model.same_as),
+        *([f"The {hidden} other default candidates repeat one of these, or predict worse."] * bool(hidden)),
+        *(["F allows for the batch effect."] * any(model.batch for model in listed.values())),
         *(["The recommended model is in bold."] * bool(results.recommended)),
     ]
-    marked = frozenset(index for index, name in enumerate(results.models) if name == results.recommended)
+    marked = frozenset(index for index, name in enumerate(listed) if name == results.recommended)
     return Table(
         view.label("comparison"),
-        "All candidates, fitted to the same rows",
+        "The candidates, fitted to the same rows",
         columns,
         rows,
         " ".join(notes),
@@ -81,7 +97,7 @@ def comparison_table(view: View) -> Table:
 
 def others(view: View) -> Iterator[Block]:
     results = view.results
-    names = [name for name in results.models if name not in results.selection.in_full]
+    names = [name for name in _listed(view) if name not in results.selection.in_full]
     if not names:
         return
     yield view.heading(1, "The other candidates", "others")
@@ -99,8 +115,8 @@ def others(view: View) -> Iterator[Block]:
     for name in names:
         model = results.models[name]
         opening = f" is {described(model.spec)}, and is {VERDICTS[model.verdict]}."
-        if model.same_as:
-            twin = results.models[model.same_as]
+        if model.same_as in _listed(view):
+            twin = results.models[model.same_as or ""]
             opening += f" It is the same model as {model.same_as}."
             if twin.reasons == model.reasons and not model.claims:
                 yield Paragraph((Strong(name), opening))

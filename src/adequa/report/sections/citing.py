@@ -16,6 +16,7 @@ CITED_CHECKS = {
     "reproducibility": "reproducibility",
     "curvature": "curvature",
     "reset": "misspecification (Ramsey 1969)",
+    "factor_slopes": "equal slopes",
     "outlier": "outliers",
     "shapiro_wilk": "normality (Shapiro and Wilk 1965)",
     "breusch_pagan": "constant variance (Koenker 1981)",
@@ -52,6 +53,19 @@ def _fitting(view: View) -> Iterator[str]:
         yield "Mixtures were modelled by canonical polynomials (Scheffé 1958)."
     if any(spec.prune for spec in specs):
         yield "Pruned models were reduced by backward elimination that kept the hierarchy of terms."
+    if any(spec.grow for spec in specs):
+        yield "Grown models first gained products and squares by forward selection."
+    lead = results.models[results.selection.lead or ""]
+    if lead.spec.weights:
+        yield f"Observations were weighted by {lead.spec.weights}."
+    if lead.batch:
+        yield (
+            f"Each of the {results.groups:,} mixes had a random intercept, estimated by restricted maximum "
+            "likelihood (Patterson and Thompson 1971), with approximate degrees of freedom (Satterthwaite "
+            "1946)."
+        )
+    if lead.box_cox:
+        yield "The scale of the response was checked by profile likelihood (Box and Cox 1964)."
     if results.replicates.cochran.p is not None:
         yield "The variances of replicates were compared by Cochran's test (Cochran 1941)."
 
@@ -81,7 +95,7 @@ def _testing(view: View, lead: Model) -> Iterator[str]:
 def _predicting(view: View, lead: Model) -> Iterator[str]:
     if lead.cv_rmse is not None:
         details = ", keeping each group in one fold" * bool(view.observations.groups)
-        details += ", with pruning repeated in each fold" * lead.spec.prune
+        details += ", with the terms chosen again in each fold" * lead.spec.chooses_terms
         yield (
             f"Prediction error was estimated by {view.results.folds}-fold cross-validation (Stone "
             f"1974){details}."
@@ -117,7 +131,7 @@ def _model_sentences(view: View, opening: str, model: Model) -> list[str]:
             f"SER = {view.amount(model.ser_response)}",
             f_clause(overall),
         ]
-    selected = " after selection" if model.pruning and model.pruning.steps else ""
+    selected = " after selection" if model.chose_terms else ""
     sentences = [f"{opening}, {described(model.spec)}, gave {', '.join(figures)}{selected}."]
     if not model.df_residual:  # an R² of 1 by construction is nothing to quote
         sentences = [
@@ -136,7 +150,7 @@ def _model_sentences(view: View, opening: str, model: Model) -> list[str]:
     faults = [
         f"{words.partition(' (')[0]} ({p_clause(model.tests[name].p, model.tests[name].level)})"
         for name, words in CITED_CHECKS.items()
-        if model.tests[name].reject
+        if model.tests[name].reject and model.tests[name].matters is not False
     ]
     if faults:
         sentences.append(f"It failed the check{'s' * (len(faults) > 1)} for {listing(faults)}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adequa.errors import counted
-from adequa.formatting import BLANK, number, p_value, short
+from adequa.formatting import BLANK, degrees, number, p_value, short
 from adequa.records.results import Coefficient
 from adequa.report.document import Block, Code, Column, Paragraph, Strong, Table, Text
 from adequa.report.figures.coefficients import coefficient_intervals
@@ -32,12 +32,15 @@ def coefficients(shown: ModelView) -> Iterator[Block]:
     yield shown.heading("Coefficients and adequacy class", "coefficients")
     if model.coefficients:
         yield _table(shown)
+    if model.textbook and model.coefficients:
+        yield _textbook_table(shown)
     if model.sd_trials is not None and model.coefficients:
         yield _trials_table(shown)
     for name, test in model.factor_tests.items():
         if test.p is not None:
             outcome = "significant" if test.reject else "not significant"
-            yield Paragraph(f"The factor {name} is tested as one term: {f_clause(test)}, {outcome}.")
+            kind = "factor" if name in shown.view.results.factors else "product"
+            yield Paragraph(f"The {kind} {name} is tested as one term: {f_clause(test)}, {outcome}.")
     changed = (
         ""
         if model.adequacy == model.verdict
@@ -72,6 +75,9 @@ def _table(shown: ModelView) -> Table:
         "Robust SE": [number(each.se_robust, 3) for each in printed.values()],
         f"Lower {confidence}": [number(each.low, 3) for each in printed.values()],
         f"Upper {confidence}": [number(each.high, 3) for each in printed.values()],
+        "df": [
+            BLANK if each.df is None or not model.batch else degrees(each.df) for each in printed.values()
+        ],
         "t": [number(each.t, 3) for each in printed.values()],
         "p": [p_value(each.p, level) for each in printed.values()],
         "VIF": [number(each.vif, 3) for each in printed.values()],
@@ -80,10 +86,12 @@ def _table(shown: ModelView) -> Table:
         if "contained" in roles:
             cells["Coded p"] = [p_value(each.p_coded, level) for each in printed.values()]
         cells["Sig."] = [outcome(each, level) for each in printed.values()]
+    if model.textbook:  # the robust errors answer the same doubt less well, and the page is only so wide
+        del cells["Robust SE"]
     cells = {title: column for title, column in cells.items() if set(column) != {BLANK}}
+    critical = "" if model.batch else f"; the critical t is {number(model.t_critical)}"
     notes = {
-        f"Sig.: significant at α = {short(level, 3)}; the critical t is {number(model.t_critical)}.": "Sig."
-        in cells,
+        f"Sig.: significant at α = {short(level, 3)}{critical}.": "Sig." in cells,
         "A term marked “kept” is contained in a higher one, and need not be significant.": "contained"
         in roles
         and "Sig." in cells,
@@ -91,7 +99,7 @@ def _table(shown: ModelView) -> Table:
         "predictors are 0.": "Coded p" in cells and "component" not in roles,
         "A mixture's linear terms are the responses of its pure components, and are not tested against "
         "zero.": "component" in roles,
-        "The p-values are after selection, and so too small.": bool(model.pruning and model.pruning.steps),
+        "The p-values are after selection, and so too small.": model.chose_terms,
         "VIF shows how far a term overlaps the others in natural units; above 10 its coefficient is "
         "unsteady.": "VIF" in cells,
         f"Only the first {len(printed)} are printed.": len(printed) < len(model.coefficients),
@@ -105,6 +113,29 @@ def _table(shown: ModelView) -> Table:
         rows,
         (note, Code(shown.view.csv("coefficients")), "."),
     )
+
+
+def _textbook_table(shown: ModelView) -> Table:
+    model, level = shown.model, shown.view.results.levels.term_alpha
+    rows: list[list[Text]] = [
+        [
+            name,
+            number(each.se, 3),
+            number(each.se_textbook, 3),
+            p_value(each.p, level),
+            p_value(each.p_textbook, level),
+        ]
+        for name, each in printed_coefficients(shown).items()
+    ]
+    why = [
+        "Several results of one mix are not several mixes: the textbook formula overrates what they say "
+        "about the mix, and underrates what they say about age or whatever else varies within it."
+    ] * bool(model.batch)
+    why += ["The textbook formula lets the least precise observations count as much as the best."] * bool(
+        model.spec.weights
+    )
+    columns = [Column("Term", False), *map(Column, ("SE", "Textbook SE", "p", "Textbook p"))]
+    return Table(shown.label("textbook"), "The tests beside the textbook's", columns, rows, " ".join(why))
 
 
 def _trials_table(shown: ModelView) -> Table:

@@ -54,6 +54,12 @@ def control(shown: ModelView) -> Iterator[Block]:
         else "All lie within their intervals. "
     )
     note = note if has_intervals else "The fit has no scatter to give intervals. "
+    if (
+        has_intervals
+        and view.part.study.intervals == "default"
+        and (shown.model.spec.column or not shown.model.ss_residual)
+    ):
+        note = "The intervals come from the error on these same mixes, so they test nothing. "
     yield Table(
         shown.label("control-rows"),
         f"Observed and predicted {view.response} of the control mixes",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from adequa.report.document import Block, Paragraph
+from adequa.report.figures.box_cox import box_cox_plot
 from adequa.report.figures.residuals import residual_plots
 from adequa.report.sections.table_shapes import tests_table
 from adequa.report.view import ModelView
@@ -12,6 +13,8 @@ def diagnostics(shown: ModelView) -> Iterator[Block]:
     tests = {
         name: test for name, test in shown.model.tests.items() if name not in ("overall_f", "multiple_r")
     }
+    if not shown.view.results.factors:
+        del tests["factor_slopes"]
     yield shown.heading("Diagnostics", "diagnostics")
     if not shown.model.ss_residual or not shown.model.df_residual:
         yield Paragraph(f"No diagnostic can be run. {tests['outlier'].reason}")
@@ -20,8 +23,10 @@ def diagnostics(shown: ModelView) -> Iterator[Block]:
         shown.label("checks"),
         "Checks of the residuals",
         tests,
-        "Findings in bold need attention. Reproducibility, lack of fit, curvature, RESET, outliers and "
-        "clustered errors can lower the verdict; the rest inform. A check that finds nothing is no proof: "
-        "it may lack the power.",
+        "Findings in bold need attention. Reproducibility, lack of fit, curvature, RESET, unequal slopes, "
+        "outliers and clustered errors can lower the verdict; the rest inform. A fault is slight, and lowers "
+        "nothing, if the SER is within 5% of what its remedy would leave. A check that finds nothing is no "
+        "proof: it may lack the power.",
     )
     yield residual_plots(shown)
+    yield from box_cox_plot(shown)

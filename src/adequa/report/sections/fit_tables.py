@@ -9,7 +9,7 @@ from adequa.report.document import Block, Column, Formula, Paragraph, Table, Tex
 from adequa.report.sections.table_shapes import aligned, cap_note, printed_rows, row_cells, row_columns
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView
-from adequa.report.vocabulary import f_clause
+from adequa.report.vocabulary import f_clause, why_tests_differ
 
 
 def fit_tables(shown: ModelView) -> Iterator[Block]:
@@ -85,7 +85,7 @@ def _residuals(shown: ModelView) -> Table:
 
 def _anova(shown: ModelView) -> Table:
     model = shown.model
-    overall, lack = model.tests["overall_f"], model.tests["lack_of_fit"]
+    overall, lack = model.plain_test("overall_f"), model.plain_test("lack_of_fit")
     rows: list[list[Text]] = [
         [
             "Regression",
@@ -127,10 +127,10 @@ def _anova(shown: ModelView) -> Table:
                 "",
             ],
         ]
-    df_total = shown.view.results.n - model.spec.intercept
+    df_total = shown.view.results.n - (not model.about_zero)
     rows.append(
         [
-            "Total" if model.spec.intercept else "Total, about zero",
+            "Total, about zero" if model.about_zero else "Total",
             number(model.ss_total, 6),
             f"{df_total:,}",
             "",
@@ -143,7 +143,9 @@ def _anova(shown: ModelView) -> Table:
         Column("Source", False),
         *map(Column, ("Sum of squares", "df", "Mean square", "F", "Critical F", "p")),
     ]
-    return Table(shown.label("anova"), "Analysis of variance", columns, rows, overall.reason or "")
+    return Table(
+        shown.label("anova"), "Analysis of variance", columns, rows, overall.reason or why_tests_differ(model)
+    )
 
 
 def _measures(shown: ModelView) -> Table:
@@ -172,12 +174,13 @@ def _measures(shown: ModelView) -> Table:
             else BLANK,
             "Scatter of single specimens within a batch or setting",
         ],
+        *_batch_rows(shown),
         ["PRESS", number(model.press), "Sum of squared errors when each observation is left out"],
         ["Predicted R²", share(model.r2_predicted), "R² with PRESS for the residual sum of squares"],
         [
             "Cross-validated error",
             view.amount(model.cv_rmse, 4) if model.cv_rmse is not None else BLANK,
-            f"Root mean square, {folds}{', pruning anew each time' if model.spec.prune else ''}",
+            f"Root mean square, {folds}{', choosing terms anew' if model.spec.chooses_terms else ''}",
         ],
         ["Cross-validated R²", share(model.r2_cv), "R² with the errors of that cross-validation"],
         ["AICc", number(model.aicc, 5), "Lower is better; comparable across the candidates"],
@@ -190,3 +193,13 @@ def _measures(shown: ModelView) -> Table:
         columns,
         [row for row in rows if row[1] != BLANK or row[0] in always],
     )
+
+
+def _batch_rows(shown: ModelView) -> list[list[Text]]:
+    if not (batch := shown.model.batch):
+        return []
+    between = BLANK if batch.sd is None else shown.amount(batch.sd)
+    return [
+        ["Batch effect", between, "Standard deviation of the error that all results of one mix share"],
+        ["Within a mix", shown.amount(batch.within_sd), "Standard deviation of each result's own error"],
+    ]

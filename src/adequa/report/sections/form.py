@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from adequa.errors import listing
 from adequa.formatting import fixed, number, p_value, share, short, with_unit
 from adequa.report.document import Block, Bullets, Column, Facts, Formula, Paragraph, Table, Text
@@ -15,6 +17,7 @@ from adequa.study.columns import derived_name
 
 LONGEST_EQUATION = 12_000  # characters
 MOST_COMPONENTS_PRINTED = 6
+MOST_STEPS_PRINTED = 60
 
 
 def form(shown: ModelView) -> Iterator[Block]:
@@ -50,7 +53,7 @@ def symbols_in_words(shown: ModelView) -> str:
         sentences.append("A bracket that names a factor's level is 1 at that level and 0 at the others")
     if spec.vertices:
         sentences.append(
-            f"Each X is a pseudo component, computed from the amounts of {listing(spec.predictors or [])}"
+            f"Each X is a pseudo component, computed from the amounts of {listing(spec.components)}"
         )
     elif shown.detail.shares:
         sentences.append("Each z is that component's share of the total, not its amount")
@@ -64,6 +67,7 @@ def valid_range(shown: ModelView) -> str:
         spans = zip(shares.names, shares.fitted.min(1), shares.fitted.max(1), strict=True)
         ranges = [f"{name} from {fixed(low, 3)} to {fixed(high, 3)}" for name, low, high in spans]
         ranges[0] = f"{kind}: {ranges[0]}"
+        ranges += [_range_of(name, shown) for name in shown.model.spec.process or []]
     else:
         used = {*(formula.columns if formula else []), *(shown.model.spec.predictors or [])}
         ranges = [_range_of(name, shown) for name in view.results.predictors if name in used]
@@ -78,6 +82,9 @@ def _range_of(column: str, shown: ModelView) -> str:
     quantity, derived = view.results.predictors[column], derived_name(column, study)
     name = " = ".join(filter(None, [shown.symbols.get(column), column, derived and study.derived[derived]]))
     unit = quantity.unit if view.titled(column) != column else None
+    values = view.observations.columns.numbers[column]
+    if np.all((values == quantity.min) | (values == quantity.max)):
+        return with_unit(f"{name} at {short(quantity.min, 4)} or {short(quantity.max, 4)}", unit) + " only"
     return with_unit(f"{name} from {short(quantity.min, 4)} to {short(quantity.max, 4)}", unit)
 
 
@@ -85,34 +92,43 @@ def _pruning(shown: ModelView) -> Iterator[Block]:
     pruning, level = shown.model.pruning, shown.view.results.levels.term_alpha
     if pruning is None:
         return
-    if not pruning.steps:
-        yield Paragraph("Pruning dropped no term.")
+    if not shown.model.chose_terms:
+        yield Paragraph(
+            "No term was added or dropped." if shown.model.spec.grow else "Pruning dropped no term."
+        )
         return
+    steps = [("added", step) for step in pruning.added] + [("dropped", step) for step in pruning.steps]
     rows: list[list[Text]] = [
-        [str(index + 1), shown.term(step.term), p_value(step.p, level), share(step.r2), number(step.ser)]
-        for index, step in enumerate(pruning.steps)
+        [str(index), shown.term(step.term), change, p_value(step.p, level), share(step.r2), number(step.ser)]
+        for index, (change, step) in enumerate(
+            steps[-MOST_STEPS_PRINTED:], max(len(steps) - MOST_STEPS_PRINTED, 0) + 1
+        )
     ]
     note = (
-        "Each step drops the least significant term that no other term contains, until all are "
-        f"significant at α = {short(level, 3)}."
+        "The best of the m remaining products and squares is added while its p is below 0.1/m. "
+        * shown.model.spec.grow
+    )
+    note += (
+        "The least significant term that no other term contains is dropped, until all are significant at α = "
+        f"{short(level, 3)}."
     )
     if pruning.unpruned_f.p is not None:
-        note += f" Before pruning, {f_clause(pruning.unpruned_f)}."
+        note += f" Before these steps, {f_clause(pruning.unpruned_f)}."
+    note += f" Only the last {len(rows)} steps are printed." * (len(rows) < len(steps))
     columns = [
         Column("Step"),
-        Column("Term dropped", False),
-        Column("Its p"),
-        Column("R² after"),
-        Column("SER after"),
+        Column("Term", False),
+        Column("Change", False),
+        *map(Column, ("Its p", "R² after", "SER after")),
     ]
-    yield Table(shown.label("pruning"), "The steps of pruning", columns, rows, note)
+    yield Table(shown.label("pruning"), "How the terms were chosen", columns, rows, note)
 
 
 def _shares(shown: ModelView) -> Iterator[Block]:
     shares, dataset, components = (
         shown.detail.shares,
         shown.view.part.dataset,
-        shown.model.spec.predictors or [],
+        shown.model.spec.components,
     )
     if shares is None or len(components) > MOST_COMPONENTS_PRINTED:
         return

@@ -2,7 +2,7 @@
 
 import re
 
-from adequa.formatting import number, p_value, share, short
+from adequa.formatting import degrees, number, p_value, share, short
 from adequa.report.document import Text
 from adequa.report.sections.citing import methods_paragraph, results_paragraph
 from adequa.report.view import View
@@ -45,8 +45,8 @@ def _headlines(view: View) -> dict[str, Text]:
         "ControlError": number(model.control.rmse if model.control else None, 3),
         "F": number(overall.statistic, 3),
         "FCritical": number(overall.critical, 3),
-        "DFModel": str(model.df_model),
-        "DFResidual": str(model.df_residual),
+        "DFModel": str(overall.df[0] if overall.df else model.df_model),
+        "DFResidual": degrees(overall.df[1]) if overall.df else str(model.df_residual),
         "P": p_value(overall.p, overall.level),
         "Alpha": short(model.alpha, 3),
         "FTest": f_clause(overall) if overall.p is not None else "no F test",

@@ -21,7 +21,7 @@ def methods(views: list[View]) -> Iterator[Block]:
             (
                 Strong("Forecast: "),
                 "F and all terms are significant, the chapter's checklist is met, no deciding check "
-                "rejects, and the cross-validated R² is within 0.2 of the adjusted one.",
+                "finds a fault that matters, and the cross-validated R² is within 0.2 of the adjusted one.",
             ),
             (Strong("Decision: "), "F is significant, but one of the other conditions fails."),
             (

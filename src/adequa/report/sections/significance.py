@@ -27,17 +27,19 @@ def significance(shown: ModelView) -> Iterator[Block]:
         )
         return
     r2 = short(found.power_r2, 3)
-    selected = " These figures take no account of pruning." if model.pruning and model.pruning.steps else ""
+    runs, unit = (results.groups or 0, ("mix", "mixes")) if model.batch else (results.n, ("observation",))
+    is_plain = not (model.about_zero or model.textbook)
+    selected = " These figures take no account of the choice of terms." if model.chose_terms else ""
     yield Paragraph(
         f"A model that explains nothing would pass the F test {chance(model.alpha)} of the time (a type I "
         f"error). One whose true R² is {r2} would fail it {chance(found.beta)} of the time (a type II "
         f"error), so the power is {chance(found.power)}. A power of 80% at that R² takes "
-        f"{counted(found.n_for_power or 0, 'observation')}; the {results.n:,} here give it from a true R² "
+        f"{counted(found.n_for_power or 0, *unit)}; the {runs:,} here give it from a true R² "
         f"of {share(found.detectable_r2, 3)} upwards."
     )
     noise = (
         f"pure noise would reach this model's R² ({share(model.r2, 3)})"
-        if model.spec.intercept
+        if is_plain
         else "pure noise would reach this F"
     )
     limit = (
@@ -47,7 +49,7 @@ def significance(shown: ModelView) -> Iterator[Block]:
     yield Paragraph(
         f"Here {f_clause(overall)}, against a critical {number(overall.critical)}: the model is "
         f"{'' if overall.reject else 'not '}significant. With n = {results.n:,} and k = {model.df_model}, "
-        f"{noise} {chance(overall.p)} of the time{limit * model.spec.intercept}. The confidence reached, 1 "
+        f"{noise} {chance(overall.p)} of the time{limit * is_plain}. The confidence reached, 1 "
         f"− p, is {chance(found.confidence_reached)}. It is read off after the fact, and is no level that "
         f"was chosen.{selected}"
     )
@@ -123,5 +125,5 @@ def _other_levels(shown: ModelView) -> str:
     return (
         f"It applies to the overall F test. Single terms are tested at {short(levels.term_alpha, 3)}. "
         f"Checks that a model passes by not rejecting use {short(levels.diagnostic_alpha, 3)} (0.01 for "
-        "curvature, RESET and outliers), so that a stricter α cannot make them easier."
+        "the tests of shape and outliers), so that a stricter α cannot make them easier."
     )

@@ -34,6 +34,7 @@ TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "deci
 CHARACTERS_A_LINE, EQUATION_CHARACTERS_A_LINE = 90, 90
 LINES_ABOVE_LARGE_PLOT, LINES_ABOVE_SMALL_PLOT = 14, 34
 LINES_LESS_ON_LETTER = 3
+NOTES_SHOWN = ("total", "mixture", "uneven", "control_gap", "few_groups")
 MOST_REASONS = 4
 MOST_REASON_CHARACTERS = 520
 
@@ -83,7 +84,10 @@ def _lines(text: Text) -> int:
 
 def typical_error(model: Model) -> tuple[float | None, str]:
     if model.cv_rmse is not None:
-        return model.cv_rmse, "root mean square error on observations left out of the fit"
+        return (
+            model.cv_rmse,
+            f"root mean square error on {'mixes' if model.batch else 'observations'} left out of the fit",
+        )
     if model.control and model.control.rmse is not None:
         return (
             model.control.rmse,
@@ -98,7 +102,8 @@ def _banner(lead: ModelView) -> Banner:
     meaning = {
         "forecast": "is fit for forecasts within the range of the data"
         + (
-            ". It passed F, the term tests and the checklist, and no deciding check found a fault."
+            ". It passed F, the term tests and the checklist, and no deciding check found a fault that "
+            "matters."
             if not model.reasons
             else "."
         ),
@@ -160,7 +165,8 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
         )
     if results.replicates.strays:
         yield "At least one measured value strays from its repeats (", view.ref("data"), ")."
-    yield from (note.text for note in model.notes if note.code in ("total", "mixture"))
+    told = [reason.text for reason in model.reasons]
+    yield from (note.text for note in model.notes if note.code in NOTES_SHOWN and note.text not in told)
     if any(check.agrees is False for check in model.claims.values()):
         yield Strong("Printed figures: "), model.claims_findings[0]
     if results.recommended is None and results.selection.advice:
@@ -185,6 +191,8 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
             else ""
         )
         yield "Typical error", (Strong(f"±{view.amount(error)}"), f" ({kind}){also}.")
+    if model.unseen:
+        yield "Not ruled out", lead.term(model.unseen.text)
     overall = model.tests["overall_f"]
     outcome = "" if overall.p is None else f" The F test gives {p_clause(overall.p, model.alpha)}."
     yield "Significance level", (Strong(f"α = {short(model.alpha, 3)}"), f", {origin(lead)}.{outcome}")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from adequa.errors import listing
-from adequa.formatting import BLANK, fixed, number, p_value, short
+from adequa.formatting import BLANK, degrees, fixed, number, p_value, short
 from adequa.records.results import Test
 from adequa.records.table import Observations
 from adequa.report.document import Code, Column, Paragraph, Table, Text
@@ -69,7 +69,7 @@ def tests_table(label: str, caption: str, tests: Mapping[str, Test], note: str) 
         [
             TESTS[name],
             number(test.statistic, 3),
-            ", ".join(map(str, test.df)) or BLANK,
+            ", ".join(map(degrees, test.df)) or BLANK,
             number(test.critical, 3),
             p_value(test.p, test.level),
             short(test.level, 3),
@@ -85,7 +85,7 @@ def tests_table(label: str, caption: str, tests: Mapping[str, Test], note: str) 
     marked = frozenset(
         index
         for index, (name, test) in enumerate(ran.items())
-        if test.reject and name not in WANTED_TO_REJECT
+        if test.reject and test.matters is not False and name not in WANTED_TO_REJECT
     )
     blocks: list[Table | Paragraph] = [Table(label, caption, columns, rows, note, marked)] if rows else []
     reasons: dict[str, list[str]] = {}

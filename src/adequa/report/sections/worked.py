@@ -35,9 +35,17 @@ def worked(shown: ModelView) -> Iterator[Block]:
             "reverse of common use.",
         )
     )
+    if model.textbook:
+        yield Paragraph(
+            (
+                "These are the textbook's steps. They do not decide here: see the note to ",
+                shown.ref("anova"),
+                ".",
+            )
+        )
     yield from _sums_of_squares(shown)
     yield from _measures(model, n)
-    if model.tests["overall_f"].statistic is not None:
+    if model.plain_test("overall_f").statistic is not None:
         yield from _f_tests(model)
     yield from _t_tests(shown)
 
@@ -71,11 +79,11 @@ def _sum_of_squares(opening: str, values: Floats, total: float | None) -> Formul
 
 
 def _about_mean(model: Model) -> str:
-    return "SS_{total}" if model.spec.intercept else "SS_{mean}"
+    return "SS_{mean}" if model.about_zero else "SS_{total}"
 
 
 def _df(model: Model) -> str:
-    return "{n - k - 1}" if model.spec.intercept else "{n - k}"
+    return "{n - k}" if model.about_zero else "{n - k - 1}"
 
 
 def _r2(value: float | None) -> Maths:
@@ -96,7 +104,7 @@ def _sums_of_squares(shown: ModelView) -> Iterator[Block]:
     yield _sum_of_squares(
         _about_mean(model) + r" = \sum (y_j - \bar{y})^2", rows.deviations, model.ss_about_mean
     )
-    if not model.spec.intercept:
+    if model.about_zero:
         yield _sum_of_squares(r"SS_{total} = \sum {y_j}^2", rows.measured, model.ss_total)
     yield _step("Residual sum of squares", ("the chapter's SSR, the lecture's ", maths("Q_{res}")))
     yield _sum_of_squares(r"SS_{residual} = \sum (y_j - \hat{y}_j)^2", rows.residuals, model.ss_residual)
@@ -129,14 +137,14 @@ def _measures(model: Model, n: int) -> Iterator[Block]:
 
 
 def _f_tests(model: Model) -> Iterator[Block]:
-    overall, alpha = model.tests["overall_f"], short(model.alpha, 3)
+    overall, alpha = model.plain_test("overall_f"), short(model.alpha, 3)
     yield _step("Mean squares", "the chapter's MSR and MSE, lecture eqs. 2.13 to 2.15")
     for name, symbols, values in (
         ("regression", "{k}", (model.ss_regression, model.df_model, model.ms_regression)),
         ("residual", _df(model), (model.ss_residual, model.df_residual, model.ms_residual)),
         (
             "total",
-            "{n - 1}" if model.spec.intercept else "{n}",
+            "{n}" if model.about_zero else "{n - 1}",
             (model.ss_total, sum(overall.df), model.ms_total),
         ),
     ):
@@ -190,7 +198,7 @@ def _t_tests(shown: ModelView) -> Iterator[Block]:
         r"\frac{#1}{#2 × \sqrt{#3}}" if len(tested) <= MOST_BUILT_UP_FRACTIONS else r"#1 / (#2 × \sqrt{#3})"
     )
     for name, each in tested.items():
-        t = (each.t_trials if trials else each.t) or 0.0
+        t = (each.t_trials if trials else each.t_textbook or each.t) or 0.0
         decision = UNTESTED.get(each.role) or ("significant" if abs(t) > critical else "not significant")
         yield _line(
             f"t(#0) = {quotient} = #4 #5",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from adequa.records.results import Test
-from adequa.validation.checks import influence, replication, residuals, robust, shape
+from adequa.validation.checks import influence, replication, residuals, shape
 from adequa.validation.fit_under_test import FitUnderTest
 
 CHECKS: dict[str, Callable[[FitUnderTest], Test]] = {
@@ -11,13 +11,13 @@ CHECKS: dict[str, Callable[[FitUnderTest], Test]] = {
     "lack_of_fit": replication.lack_of_fit,
     "curvature": shape.curvature,
     "reset": shape.reset,
+    "factor_slopes": shape.factor_slopes,
     "outlier": influence.outlier,
     "leverage": influence.leverage,
     "cook": influence.cook,
     "shapiro_wilk": residuals.normality,
     "breusch_pagan": residuals.constant_variance,
     "durbin_watson": residuals.durbin_watson,
-    "robust_errors": robust.robust_errors,
 }
 
 

@@ -16,11 +16,11 @@ MOST_FOR_SHAPIRO = 5000  # its p is an approximation that was fitted up to here
 def normality(tested: FitUnderTest) -> Test:
     if not 3 <= tested.n <= MOST_FOR_SHAPIRO:
         return not_run("shapiro_wilk.size", most=MOST_FOR_SHAPIRO)
-    if tested.fit.residuals.var() * tested.n <= tested.rounding:
+    if tested.residuals.var() * tested.n <= tested.rounding:
         return not_run("shapiro_wilk.equal")
-    w, p = map(float, shapiro(tested.fit.residuals / tested.variance**0.5))
+    w, p = map(float, shapiro(tested.residuals / tested.variance**0.5))
     level = tested.study.diagnostic_alpha
-    farthest = tested.observations.label(int(np.abs(tested.fit.residuals).argmax()))
+    farthest = tested.observations.label(int(np.abs(tested.residuals).argmax()))
     finding = outcome("shapiro_wilk", p < level, row=farthest)
     return Test(w, [], p, None, p < level, None, level, finding)
 
@@ -29,18 +29,16 @@ def constant_variance(tested: FitUnderTest) -> Test:
     """Koenker's form of the Breusch–Pagan test: n R² of the squared residuals on the model's terms."""
     if tested.is_given:
         return not_run("fitted_elsewhere")
-    squares = tested.fit.residuals**2 / tested.variance
+    squares = tested.residuals**2 / tested.variance
     deviations = squares - squares.mean()
     total = float(deviations @ deviations)
     if total < 1e-16 * tested.n:
         return not_run("breusch_pagan.equal")
-    effects = deviations @ tested.basis
+    effects = deviations @ tested.plain_basis
     rank, unexplained = 0, total - float(effects @ effects)
-    if not (
-        tested.spec.intercept and tested.spec.definition.is_linear
-    ):  # then the terms may lack the constant
-        left = deviations - tested.basis @ effects
-        rank, _, unexplained = added_columns(tested.basis, left, np.ones((1, tested.n)))
+    if not tested.spans_constant:  # then the terms may lack the constant
+        left = deviations - tested.plain_basis @ effects
+        rank, _, unexplained = added_columns(tested.plain_basis, left, np.ones((1, tested.n)))
     df = tested.fit.p + rank - 1
     if not 0 < df < tested.n - 1:
         return not_run("breusch_pagan.no_freedom")
@@ -51,7 +49,7 @@ def constant_variance(tested: FitUnderTest) -> Test:
 
 
 def durbin_watson(tested: FitUnderTest) -> Test:
-    statistic = float(np.sum(np.diff(tested.fit.residuals) ** 2)) / tested.ss_residual
+    statistic = float(np.sum(np.diff(tested.residuals) ** 2)) / float(tested.residuals @ tested.residuals)
     # For independent errors the statistic lies near 2, with a standard deviation of about 2/√n.
     if abs(statistic - 2) <= max(0.5, 4 / tested.n**0.5):
         return Test(statistic, finding=Finding("durbin_watson.clear", statistic=statistic))

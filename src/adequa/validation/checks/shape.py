@@ -1,25 +1,54 @@
-"""Has the model the right shape? Tests that add curved terms and see whether they explain anything."""
+"""Has the model the right shape? Tests that add terms and see whether they explain anything."""
+
+import math
 
 import numpy as np
 
+from adequa.families.forms import LinearForm
 from adequa.records.results import Test
 from adequa.stats.arrays import Floats
-from adequa.stats.projection import added_columns
-from adequa.validation.checks.f_test import STRICT_LEVEL, f_test, not_run
+from adequa.stats.projection import new_directions
+from adequa.validation.added_terms import added_terms
+from adequa.validation.checks.f_test import STRICT_LEVEL, f_test, not_run, weighed
 from adequa.validation.fit_under_test import FitUnderTest
+
+MOST_SLOPES = 500
 
 
 def curvature(tested: FitUnderTest) -> Test:
     if not (tested.is_polynomial and tested.spec.intercept):
         return not_run("curvature.no_polynomial")
-    names = [name for name in tested.spec.predictors or [] if f"{name}^2" not in tested.terms[0]]
-    if not names:
+    if not (lacking := without_a_square(tested)):
         return not_run("curvature.nothing_new")
-    squares, alignment = np.empty((len(names), tested.n)), np.empty(len(names))
-    for index, name in enumerate(names):
-        square = np.square(_standardised(tested.observations.columns.numbers[name]), out=squares[index])
-        alignment[index] = (square @ tested.fit.residuals) ** 2 / max(square @ square / tested.n - 1, 1e-9)
-    return _added_terms(tested, "curvature", squares, least_rank=1, name=names[alignment.argmax()])
+
+    def squares() -> Floats:
+        lines = np.empty((len(lacking), tested.n))
+        for line, values in zip(lines, lacking.values(), strict=True):
+            np.square(_standardised(values), out=line)
+        return lines
+
+    test = _tested(tested, "curvature", squares(), least_rank=1)
+    if test.matters and test.finding:
+        new = new_directions(tested.plain_basis, squares())[0]
+        lengths = np.linalg.norm(new, axis=1)
+        new /= np.where(lengths > 1e-6, lengths, np.inf)[:, None]
+        best = new[np.abs(new @ tested.fit.residuals).argmax()]
+        # With centre points alone, every square is the same column.
+        test.finding.values["names"] = [
+            name for name, own in zip(lacking, new, strict=True) if abs(own @ best) > 0.999
+        ]
+    return test
+
+
+def without_a_square(tested: FitUnderTest) -> dict[str, Floats]:
+    """The predictors of a polynomial that lacks their square, each as the model takes it."""
+    assert isinstance(tested.form, LinearForm)
+    numbers, present = tested.observations.columns.numbers, set(tested.form.monomials)
+    return {
+        name: np.log(numbers[name]) if name in (tested.spec.log or []) else numbers[name]
+        for v, name in enumerate(tested.spec.predictors or [])
+        if (v, v) not in present
+    }
 
 
 def reset(tested: FitUnderTest) -> Test:
@@ -30,22 +59,37 @@ def reset(tested: FitUnderTest) -> Test:
     if tested.fit.fitted.var() * tested.n <= tested.rounding:
         return not_run("reset.nothing_new")
     fitted = _standardised(tested.fit.fitted)
-    return _added_terms(tested, "reset", np.array([fitted * fitted, fitted * fitted * fitted]), least_rank=2)
+    return _tested(tested, "reset", np.array([fitted * fitted, fitted * fitted * fitted]), least_rank=2)
 
 
-def _added_terms(tested: FitUnderTest, topic: str, added: Floats, least_rank: int, **values: str) -> Test:
-    rank, explained, left = added_columns(tested.basis, tested.fit.residuals, added)
-    if tested.df_residual <= max(rank, least_rank):
+def factor_slopes(tested: FitUnderTest) -> Test:
+    """Does each predictor act alike at every level of the factors?"""
+    form, columns = tested.form, tested.observations.columns
+    factors = [columns.labels[name] for name in tested.study.factors]
+    if not (isinstance(form, LinearForm) and factors):
+        return not_run("factor_slopes.no_factors")
+    own = [monomial for monomial in form.monomials if monomial and not form.variables[monomial[-1]].factor]
+    levels = [(labels.codes, code) for labels in factors for code in np.unique(labels.codes)[1:]]
+    if not (own and levels):
+        return not_run("factor_slopes.nothing_new")
+    if len(own) * len(levels) > MOST_SLOPES:
+        return not_run("factor_slopes.too_many", count=len(own) * len(levels), most=MOST_SLOPES)
+    terms = form.keeping([form.monomials.index(monomial) for monomial in own]).design(columns)
+    lines = np.vstack([terms.block(slice(0, tested.n)), np.ones(tested.n)])
+    return _tested(tested, "factor_slopes", np.vstack([lines * (codes == code) for codes, code in levels]), 1)
+
+
+def _tested(tested: FitUnderTest, topic: str, lines: Floats, least_rank: int) -> Test:
+    found = added_terms(tested, lines)
+    if tested.df_residual <= least_rank or (found.rank >= least_rank and math.isnan(found.f)):
         return not_run("added_terms.no_freedom")
-    if rank < least_rank:
+    if found.rank < least_rank:
         return not_run(f"{topic}.nothing_new")
-    df = tested.df_residual - rank
-    return f_test(
-        explained / rank / (max(left, tested.rounding) / df), rank, df, STRICT_LEVEL, topic, **values
-    )
+    test = f_test(found.f, found.df1, found.df2, STRICT_LEVEL, topic)
+    return weighed(test, tested.scatter, found.scatter)
 
 
 def _standardised(values: Floats) -> Floats:
     deviations = values - values.mean()
-    deviations /= np.sqrt(deviations @ deviations / len(values))
+    deviations /= np.sqrt(deviations @ deviations / len(values)) or 1
     return deviations

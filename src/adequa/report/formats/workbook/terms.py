@@ -21,7 +21,7 @@ TITLES = [
 ]
 REMARK = (
     "Blue values are copied from results.json. The deciding p can differ from p: it uses coded predictors, "
-    "and the variance of the extra trials if there are any."
+    "and allows for any extra trials, weights and batch effect."
 )
 
 
@@ -38,8 +38,8 @@ class TermsSheet:
             for column, value in {
                 1: term.estimate,
                 2: term.c_ii,
-                5: term.t,
-                7: term.p,
+                5: term.t_textbook or term.t,
+                7: term.p if term.t_textbook is None else term.p_textbook,
                 8: term.p_coded,
             }.items():
                 sheet.put(row, column, value, "given")
@@ -61,11 +61,11 @@ class TermsSheet:
         """`ser` and `df` point to the cells that hold them."""
         for row, name in enumerate(self.model.terms, FIRST_ROW):
             term, line = self.model.coefficients[name], row + 1
-            if term.se is None or term.c_ii is None:
+            if not (term.se or term.se_textbook) or term.c_ii is None:
                 continue
             error = float(ser.value) * math.sqrt(term.c_ii)
             self.sheet.put(row, 3, Live(f"{ser.formula}*SQRT(C{line})", error))
-            if term.t is not None:
+            if (term.t_textbook or term.t) is not None:
                 t = term.estimate / error if error else math.nan
                 p = float(2 * stdtr(df.value, -abs(t)))
                 self.sheet.put(row, 4, Live(f"B{line}/D{line}", t))

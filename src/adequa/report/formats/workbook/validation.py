@@ -9,6 +9,7 @@ from adequa.report.formats.workbook.sheets import Book, Live
 from adequa.report.formats.workbook.steps import Steps
 from adequa.report.formats.workbook.terms import TermsSheet
 from adequa.report.inputs import AnalysedResponse
+from adequa.report.vocabulary import why_tests_differ
 
 MET = {True: "met", False: "not met"}
 SIGNIFICANT = {True: "significant", False: "not significant"}
@@ -62,7 +63,7 @@ def _summed(
 
 
 def _sums(steps: Steps, rows: RowsSheet, model: Model) -> None:
-    n, intercept = rows.data.observations.n, model.spec.intercept
+    n, intercept = rows.data.observations.n, not model.about_zero
     steps.heading("Counts")
     if rows.is_whole:
         steps.add("n", "Observations, n", "counted", rows.total("COUNT", "measured"), n)
@@ -142,7 +143,7 @@ def _measures(steps: Steps, rows: RowsSheet, model: Model) -> None:
 
 
 def _f_test(steps: Steps, model: Model) -> None:
-    test = model.tests["overall_f"]
+    test = model.plain_test("overall_f")
     steps.heading("Overall F test")
     if test.statistic is None or test.critical is None or model.alpha is None:
         steps.remark(test.reason or "")
@@ -163,6 +164,8 @@ def _f_test(steps: Steps, model: Model) -> None:
     steps.add(
         "decision", "Decision", "significant if F > critical F", decision, SIGNIFICANT[bool(test.reject)]
     )
+    if model.textbook:
+        steps.remark(why_tests_differ(model))
 
 
 def _checklist(steps: Steps, model: Model, part: AnalysedResponse) -> None:
