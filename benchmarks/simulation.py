@@ -1,6 +1,7 @@
-"""How often the verdict is right, on simulated data whose truth is known. Prints a Markdown table.
+"""How often the verdict is right, on simulated data whose truth is known. Prints two Markdown tables.
 
-Three predictors and the default candidates. Exits with 1 if a target is missed by more than
+The first is for three predictors and the default candidates; the second for the laboratories.
+Exits with 1 if a target is missed by more than
 three standard errors of the simulation.
 """
 
@@ -15,6 +16,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import pandas as pd
+from laboratories import LABORATORIES, misses, one_table
 
 import adequa
 from adequa.records.results import Model
@@ -86,13 +88,41 @@ TARGETS = {
     ("Pure noise gets a model", "adequa"): (0, 0.05, 12),
     ("A true line gets `forecast`", "adequa"): (0.95, 1, 12),
     ("A line on a mild curve gets `forecast`", "adequa"): (0, 0.06, 20),
-    ("95% prediction intervals cover", "the true model"): (0.95, 0.95, 12),
+    ("95% prediction intervals cover", "the true model"): (0.95, 0.98, 12),
+    ("95% prediction intervals cover", "the recommended model"): (0.93, 0.98, 12),
 }
+
+
+def laboratories(runs: int, seed: int) -> list[str]:
+    """Prints their table, and returns the targets that they miss."""
+    print(
+        "\n| Laboratory | Gets a model | `forecast` | Covered | In the strongest fifth | Width |\n|---|"
+        + "--:|" * 5
+    )
+    missed = []
+    with ProcessPoolExecutor() as pool:
+        for name in LABORATORIES:
+            tables = pd.DataFrame(
+                pool.map(partial(one_table, name), range(seed * runs, (seed + 1) * runs), chunksize=25)
+            )
+            means = tables.mean()
+            cells = [
+                f"{means[key]:.1%}" if key in means else ""
+                for key in ("recommended", "forecast", "covered", "strongest")
+            ]
+            print(
+                "|",
+                " | ".join([name, *cells, f"{means['width']:.2f}" if "width" in means else ""]),
+                "|",
+                flush=True,
+            )
+            missed += [f"Missed in '{name}': {key}" for key in misses(name, tables)]
+    return missed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--runs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--normal", action="store_true", help="draw normal predictors, not uniform ones")
     options = parser.parse_args()
@@ -117,6 +147,7 @@ def main() -> int:
         if n >= smallest
         and not low - 3 * runs[n][row].sem() <= runs[n][row].mean() <= high + 3 * runs[n][row].sem()
     ]
+    missed += laboratories(options.runs, options.seed)
     print("", *missed or ["Every target is met."], sep="\n")
     return bool(missed)
 

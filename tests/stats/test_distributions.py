@@ -28,7 +28,7 @@ def miss(alpha, r2=0.2, n=30):
 
 def test_cohens_64_a_group_for_a_medium_effect():
     # d = 0.5 is R² = 1/17; Cohen (1992), "A power primer", table 2.
-    assert power.observations_for_power(0.05, 1 / 17, 1, 2) == 128
+    assert power.observations_for_power(0.05, 1 / 17, 1, lambda n: n - 2) == 128
 
 
 def test_the_detectable_r2_has_power_of_80_percent():

@@ -64,7 +64,11 @@ def test_a_saturated_model_takes_its_intervals_from_the_controls():
     frame = pd.DataFrame({"a": [0, 10, 2, 5, 8], "y": [20, 30, 22.3, 24.6, 28.1], "check": [0, 0, 1, 1, 1]})
     analysis = analysed(frame, {"m": {"family": "linear"}}, predictors=["a"], control="check == 1")
     rmse = np.sqrt(np.mean(np.square([0.3, 0.4, 0.1])))
-    assert half_widths(analysis, "m") == pytest.approx(stats.t.isf(0.025, 3) * rmse)
+    at_an_end = (
+        2 / (1 + (0.68 + 0.5 + 0.68) / 3)
+    ) ** 0.5  # 1 + the leverage there, over that of the controls
+    found = half_widths(analysis, "m", pd.DataFrame({"a": [5, 10]}))
+    assert found == pytest.approx(stats.t.isf(0.025, 3) * rmse * np.array([1, at_an_end]))
     assert analysis.results.models["m"].control.rmse_bound == pytest.approx(
         rmse * (3 / stats.chi2.ppf(0.1, 3)) ** 0.5
     )

@@ -65,7 +65,9 @@ class _Design:
         )
         for response in ["", LOG_Y] if 0 < 2 * y.min() < y.max() else [""]:
             for x in scales:
-                shapes = ["linear", "quadratic-pruned"][: 1 + (not is_large)] if x or response else []
+                shapes = (
+                    ["linear", *["quadratic", "quadratic-pruned"] * (not is_large)] if x or response else []
+                )
                 shapes += ["grown"] * bool(is_grown or (is_large and (x or response)))
                 if self.dummies and self.study.predictors:
                     crossed = ("linear-by-factor", "quadratic-by-factor")

@@ -62,6 +62,17 @@ class Spread(Struct, frozen=True):
         return t * np.sqrt(self.selection**2 * variance + doubt)
 
 
+class ControlSpread(Struct, frozen=True):
+    """The error on the control mixes, in the response's unit."""
+
+    reach: float  # t times their RMSE
+    leverage: float  # their mean leverage
+
+    def half_widths(self, leverage: Floats) -> Floats:
+        """Wider where the model is less sure than it was at the controls, as at a lattice's corners."""
+        return self.reach * np.sqrt(np.maximum((1 + leverage) / (1 + self.leverage), 1))
+
+
 def relative_sd(scale: Transform, values: Floats, floor: float, power: float) -> Floats:
     """On the scale of the fit, the size of an error that on the response's own is prediction^power."""
     predicted = np.fmax(scale.back(values), floor)

@@ -6,7 +6,7 @@ from msgspec import Struct
 from adequa.errors import InputError, suggestion
 from adequa.families.forms import Form, columns_read, coordinates
 from adequa.families.transforms import Transform
-from adequa.prediction.intervals import Spread
+from adequa.prediction.intervals import ControlSpread, Spread
 from adequa.prediction.region import Region
 from adequa.records.details import Predictions
 from adequa.records.results import Verdict
@@ -42,7 +42,7 @@ class FittedModel(Struct, frozen=True):
     region: Region
     spread: Spread | None  # None if the fit's own scatter says nothing about new mixes
     rivals: list[Rival]
-    control_reach: float | None  # then the half-width that the control mixes give, in the response's unit
+    from_controls: ControlSpread | None  # what stands in for it then
 
     def needed_columns(self) -> tuple[list[str], list[str]]:
         """The number columns and the label columns without which there is no prediction or no interval."""
@@ -68,8 +68,9 @@ class FittedModel(Struct, frozen=True):
                 new = None if of_mean else variances[rows]
                 half_width[rows] = spread.half_widths(block, values[rows], new, scale, doubt[rows])
         predicted, (low, high) = scale.back(values), scale.interval_back(values, half_width)
-        if self.control_reach and not of_mean:
-            low, high = predicted - self.control_reach, predicted + self.control_reach
+        if self.from_controls and not of_mean:
+            reach = self.from_controls.half_widths(leverage)
+            low, high = predicted - reach, predicted + reach
         outside = self.region.excludes(coordinates(self.form, self.spec, columns), leverage)
         return Predictions(predicted, low, high, outside)
 

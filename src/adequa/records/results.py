@@ -106,6 +106,7 @@ class Control(Struct, frozen=True):
     equivalence: Test = Test()
     tracking: Test = Test()
     units: int | None = None  # how many of them are separate mixes
+    leverage: float | None = None  # their mean
     rmse_bound: float | None = None  # the true error is below this, with 90% confidence
 
 

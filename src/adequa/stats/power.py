@@ -21,11 +21,13 @@ def detectable_r2(alpha: float, n: int, df1: int, df2: float) -> float:
     return effect / (n + effect)
 
 
-def observations_for_power(alpha: float, r2: float, df1: int, p: int) -> int:
-    def enough(n: int) -> bool:
-        return beta(alpha, r2, n, df1, n - p) <= 1 - WANTED_POWER
+def observations_for_power(alpha: float, r2: float, df1: int, df2: Callable[[int], float]) -> int:
+    """The fewest that give power 0.8. `df2` gives the error's degrees of freedom for any number."""
 
-    low, high = p, p + 1
+    def enough(n: int) -> bool:
+        return df2(n) > 0 and beta(alpha, r2, n, df1, df2(n)) <= 1 - WANTED_POWER
+
+    low, high = 1, 2
     while not enough(high):
         low, high = high, 2 * high
     while high - low > 1:

@@ -33,7 +33,7 @@ def coefficients(tested: FitUnderTest, robust_errors: Floats | None) -> dict[str
         margin = t_criticals(tested.study.term_level / 2, df) * errors
         table |= {"se": errors, "df": df, "low": fit.estimates - margin, "high": fit.estimates + margin}
         t_test("", fit.estimates / errors, df)
-    if not tested.errors.is_plain:
+    if not tested.is_textbook:
         table["se_textbook"] = errors = np.sqrt(tested.ms_residual * c_ii)
         t_test("_textbook", fit.estimates / errors, tested.df_residual)
     if tested.trials:

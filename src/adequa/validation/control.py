@@ -12,7 +12,7 @@ from adequa.stats.distributions import chi2_critical, t_critical, t_tail
 from adequa.stats.error_structure import ErrorStructure
 from adequa.stats.projection import joint_distance
 from adequa.validation.checks.f_test import f_test, not_run, outcome
-from adequa.validation.fit_under_test import FitUnderTest
+from adequa.validation.fit_under_test import FitUnderTest, finite
 
 BOUND_CONFIDENCE = 0.9
 
@@ -48,6 +48,7 @@ def control_evidence(tested: FitUnderTest, control: Observations, alpha: float) 
         ),
         tracking=tracking(observed, predicted, alpha),
         units=units,
+        leverage=finite(np.sum((rows @ tested.fit.triangle @ tested.plain_inverse) ** 2) / control.n),
         rmse_bound=rmse * math.sqrt(units / chi2_critical(BOUND_CONFIDENCE, units)),
     )
 

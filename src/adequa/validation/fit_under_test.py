@@ -156,6 +156,12 @@ class FitUnderTest:
             return ErrorStructure()
         return error_structure(self.spec, self.observations).at(self.fit.batch.ratio if self.fit.batch else 0)
 
+    @property
+    def is_textbook(self) -> bool:
+        """Its tests are those for equal, independent errors: it has no weights, and any batch effect is 0."""
+        batch = self.fit.batch
+        return self.errors.weights is None and not (batch and (batch.ratio or batch.vagueness))
+
     @cached_property
     def residuals(self) -> Floats:
         return self.errors.whiten(self.fit.residuals)

@@ -6,7 +6,7 @@ from adequa.families.forms import columns_read, coordinates
 from adequa.families.mixtures import rounding_slack
 from adequa.fitting.error_model import declared_weights
 from adequa.fitting.records import Fit, Fits
-from adequa.prediction.intervals import GrowingScatter, Spread, relative_sd
+from adequa.prediction.intervals import ControlSpread, GrowingScatter, Spread, relative_sd
 from adequa.prediction.model import FittedModel, FittedModels, Rival
 from adequa.prediction.region import Range, Region
 from adequa.records.results import Model, Results
@@ -37,9 +37,11 @@ def fitted_models(dataset: Dataset, fits: Fits, results: Results, study: Study) 
 def fitted_model(name: str, tested: FitUnderTest, fits: Fits, results: Results) -> FittedModel:
     model, is_classical = results.models[name], tested.study.intervals == "classical"
     tail, control = tested.study.diagnostic_alpha / 2, model.control
-    spread = control_reach = None
+    spread = from_controls = None
     if control and control.rmse and (tested.no_scatter or tested.is_given) and not is_classical:
-        control_reach = t_critical(tail, control.units or control.n) * control.rmse
+        from_controls = ControlSpread(
+            t_critical(tail, control.units or control.n) * control.rmse, control.leverage or 0
+        )
     elif not tested.no_scatter:
         spread = _spread(tested, model, tail, is_classical)
     rivals = [] if is_classical or spread is None else _rivals(tested, model, fits, results)
@@ -52,7 +54,7 @@ def fitted_model(name: str, tested: FitUnderTest, fits: Fits, results: Results) 
         _region(tested),
         spread,
         rivals,
-        control_reach,
+        from_controls,
     )
 
 

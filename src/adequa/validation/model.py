@@ -77,7 +77,7 @@ def validate_model(
         claims_findings=claims_findings,
         notes=[Reason(note.topic, note) for note in found],
         batch=_batch(tested),
-        textbook={} if tested.errors.is_plain else textbook,
+        textbook={} if tested.is_textbook else textbook,
         box_cox=BoxCox(own.power, own.low, own.high) if (own := power_profile(tested)) else None,
         **_measures(tested, held_out),
     )

@@ -46,18 +46,23 @@ def significance(tested: FitUnderTest, alpha: float, overall: Test) -> Significa
         tested.study.criteria.r2,
         declared_r2(tested.study),
     )
-    miss = beta(tested, overall.df, alpha)
+    miss, runs = beta(tested, overall.df, alpha), separate_runs(tested)
+
+    def df2_for(other: int) -> float:
+        """A further mix adds one degree of freedom between mixes, and its share of any within them."""
+        return df2 + (other - runs) * max(1, df2 / runs) if tested.fit.batch else other - tested.fit.p
+
     return Significance(
         ladder={
             str(level): Rung(f_critical(level, df1, df2), overall.p < level, beta(tested, overall.df, level))
             for level in LADDER
         },
         confidence_reached=1 - overall.p,
-        detectable_r2=power.detectable_r2(alpha, separate_runs(tested), df1, df2),
+        detectable_r2=power.detectable_r2(alpha, runs, df1, df2),
         power=1 - miss,
         beta=miss,
         power_r2=r2,
-        n_for_power=power.observations_for_power(alpha, r2, df1, tested.fit.p),
+        n_for_power=power.observations_for_power(alpha, r2, df1, df2_for),
         noise_passes_r2=f_tail(
             limit / (1 - limit) * tested.df_residual / tested.df_model, tested.df_model, tested.df_residual
         ),

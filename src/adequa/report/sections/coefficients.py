@@ -76,7 +76,8 @@ def _table(shown: ModelView) -> Table:
         f"Lower {confidence}": [number(each.low, 3) for each in printed.values()],
         f"Upper {confidence}": [number(each.high, 3) for each in printed.values()],
         "df": [
-            BLANK if each.df is None or not model.batch else degrees(each.df) for each in printed.values()
+            BLANK if each.df is None or not (model.batch and model.textbook) else degrees(each.df)
+            for each in printed.values()
         ],
         "t": [number(each.t, 3) for each in printed.values()],
         "p": [p_value(each.p, level) for each in printed.values()],
@@ -89,7 +90,7 @@ def _table(shown: ModelView) -> Table:
     if model.textbook:  # the robust errors answer the same doubt less well, and the page is only so wide
         del cells["Robust SE"]
     cells = {title: column for title, column in cells.items() if set(column) != {BLANK}}
-    critical = "" if model.batch else f"; the critical t is {number(model.t_critical)}"
+    critical = "" if model.batch and model.textbook else f"; the critical t is {number(model.t_critical)}"
     notes = {
         f"Sig.: significant at α = {short(level, 3)}{critical}.": "Sig." in cells,
         "A term marked “kept” is contained in a higher one, and need not be significant.": "contained"
