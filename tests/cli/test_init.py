@@ -45,7 +45,8 @@ def test_nothing_is_overwritten(tmp_path):
     [
         ("t.csv", "Strenght", None, "Did you mean"),
         ("other.csv", "Strength", None, "no such file"),
-        ("t.csv", "Strength", "../outside", "cannot name a file"),
+        ("t.csv", "Strength", "../outside", "cannot name a folder"),
+        ("t.csv", "Strength", "ash-10%", "cannot name a folder"),
     ],
 )
 def test_bad_input_writes_nothing(tmp_path, table, response, name, words):
@@ -53,6 +54,20 @@ def test_bad_input_writes_nothing(tmp_path, table, response, name, words):
     with pytest.raises(InputError, match=words):
         init(tmp_path / table, response, name, None, tmp_path / "project")
     assert not (tmp_path / "project").exists()
+
+
+def test_a_full_disk_leaves_nothing_that_blocks_the_retry(tmp_path, monkeypatch):
+    def half_a_copy(_, target):
+        Path(target).write_text(TABLE[:20])
+        raise OSError(28, "No space left on device")
+
+    table, project = text_file(tmp_path, TABLE, "ash 10%.csv"), tmp_path / "project"
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="disk space"):
+        patch.setattr("shutil.copyfile", half_a_copy)
+        init(table, "Strength", None, None, project)
+    assert files(project) == {}
+    init(table, "Strength", None, None, project)
+    assert set(files(project)) == {project / "data/ash 10%.csv", project / "config/studies/ash 10-.yaml"}
 
 
 def test_the_example_workbook_is_what_its_script_simulates(tmp_path):

@@ -9,13 +9,14 @@ import msgspec
 
 from adequa.errors import Fault, InputError
 from adequa.study.convert import KeyFault, KeyPath, convert_keys
+from adequa.study.names import name_fault
 from adequa.study.rules import broken_rules
 from adequa.study.schema import Study, StudyFile
 
 CONFIG = "config/config.yaml"
 MERGED_BY_KEY = ("data", "units", "ratios", "derived", "criteria")
-PART_NAME = re.compile(r"\w[\w .+-]*(?<![ .])")
-RESERVED_PART_NAMES = ("tables", "figures", "latex")
+PART_NAME = re.compile(r"\w[\w .+-]*")
+IN_A_REPORT = re.compile(r"tables|figures|latex|(report|results|audit|bundle|workings)\.\w+", re.IGNORECASE)
 
 
 def load_study(path: Path, project: Path) -> StudyFile:
@@ -59,8 +60,8 @@ def _assemble(
     parts: dict[str, Study] = {}
     faults: list[KeyFault] = []
     for part, own in (keys.get("responses") or {"": {}}).items():
-        if keys.get("responses") and not _is_folder_name(part, parts):
-            faults.append((("responses", part), "this cannot name a folder. Use a name like strength-28d."))
+        if keys.get("responses") and (fault := name_fault(part, parts) or _part_name_fault(part)):
+            faults.append((("responses", part), fault))
         parts[part] = msgspec.convert(merged(shared, own), Study)
         faults += [
             (("responses", part, *path) if part and path[0] in own else path, text)
@@ -70,11 +71,11 @@ def _assemble(
     return StudyFile(name, msgspec.convert(keys, Study), parts, declared, defaults)
 
 
-def _is_folder_name(part: str, taken: Iterable[str]) -> bool:
-    folded = part.casefold()
-    clashes = folded in (*RESERVED_PART_NAMES, *map(str.casefold, taken))
-    like_a_file = re.fullmatch(r"(report|results|audit|bundle|workings)\.\w+", folded)
-    return bool(PART_NAME.fullmatch(part)) and not clashes and not like_a_file
+def _part_name_fault(part: str) -> str | None:
+    """A response's folder lies among the files of its study's report, which LaTeX and HTML refer to."""
+    if PART_NAME.fullmatch(part) and not IN_A_REPORT.fullmatch(part):
+        return None
+    return "this cannot name a folder in the report. Use a name like strength-28d."
 
 
 def merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,39 @@
+"""The one rule for the name of a study or of one of its responses. Each names a folder, on any system."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MOST_BYTES = 100  # Snakemake makes a file's name of each output's path, a third longer
+# Braces are Snakemake's wildcards. Windows bars the rest, or expands it in a command.
+UNSAFE_SIGNS = '{}/\\<>:"|?*%'
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+BESIDE_THE_REPORTS = ("index.html", "readme.md", "_edited")
+
+
+def name_fault(name: str, others: Iterable[str] = ()) -> str | None:
+    """Why this cannot be a name, beside these other ones, and the cure. None if it can."""
+    if not name.isprintable() or set(name) & set(UNSAFE_SIGNS):
+        reason = f"it may hold none of {' '.join(UNSAFE_SIGNS)}, and no invisible sign"
+    elif not name or name != name.strip(". ") or name.startswith("~$"):
+        reason = "it may not be empty, start with ~$, or start or end with a dot or a space"
+    elif len(name.encode()) > MOST_BYTES:
+        reason = f"it is longer than {MOST_BYTES} bytes (as many plain letters)"
+    elif WINDOWS_DEVICE.fullmatch(name) or name.casefold() in BESIDE_THE_REPORTS:
+        reason = "Windows or adequa keeps that name for itself"
+    elif rivals := [other for other in others if _folded(other) == _folded(name)]:
+        reason = f"it would share one with '{rivals[0]}'"
+    else:
+        return None
+    return f"this cannot name a folder: {reason}. Use a name like cubes-28d."
+
+
+def usable_name(text: str) -> str:
+    """The nearest name that keeps the rule."""
+    plain = "".join(sign if sign.isprintable() and sign not in UNSAFE_SIGNS else "-" for sign in text)
+    name = plain.encode()[:MOST_BYTES].decode(errors="ignore").strip(". ")
+    return usable_name(f"study-{name}") if name_fault(name) else name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
