@@ -9,5 +9,3 @@ groups:
   fit: study
   validate: study
   report: study
-slurm-status-command: squeue  # works where job accounting is off
-slurm-init-seconds-before-status-checks: 5

@@ -10,8 +10,8 @@ from programs import require
 from projects import Project, command, cubes
 
 from adequa.audit.hashing import sha256
-from adequa.audit.verify import verify_path
 from adequa.errors import InputError
+from adequa.verification.verify import verify_path
 
 
 def members(path):
@@ -99,7 +99,7 @@ def test_a_damaged_zip_or_a_path_that_leaves_it_is_an_alteration(bundled, tmp_pa
 
 
 def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(bundled, monkeypatch):
-    monkeypatch.setattr("adequa.audit.unpacking.MOST_BYTES", 1000)
+    monkeypatch.setattr("adequa.verification.unpacking.MOST_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         verify_path(bundled.report / "bundle.zip")
 

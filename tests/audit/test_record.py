@@ -122,3 +122,14 @@ def test_the_schemas_accept_our_files_and_refuse_a_misspelt_key(full):
     for keys in ({"predicters": ["a"]}, {"alpha": 5}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(keys, schema("study"))
+
+
+def test_with_several_responses_only_an_undeclared_alpha_is_called_a_default(tmp_path):
+    project = Project.make(tmp_path, responses={"strength": {"alpha": 0.01}, "slump": {"response": "Slump"}})
+    project.build()
+    phrases = ("declared in the study", "used by default")
+    said = {
+        folder: [phrase in project.read(f"reports/cubes/{folder}/report.html") for phrase in phrases]
+        for folder in ("strength", "slump", ".")
+    }
+    assert said == {"strength": [True, False], "slump": [False, True], ".": [True, True]}

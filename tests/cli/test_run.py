@@ -1,6 +1,8 @@
 import pytest
 from projects import ALL_STAGES, Project, cubes, hashes, stages
 
+from adequa.report.vocabulary import VERDICTS
+
 ODD_NAME = "-Ana's mix $HOME; β (1)"
 
 
@@ -14,6 +16,7 @@ def test_each_bad_study_gets_its_message_and_stops_no_other(tmp_path):
     project.study("column", predictors=["Watr"])
     project.study("alpha", alpha=5)
     project.study("file", data="data/absent.csv")
+    project.study("a" * 120)
     project.study("text", data="data/text.csv")
     done = project.run()
     assert done.returncode == 2
@@ -27,13 +30,14 @@ def test_each_bad_study_gets_its_message_and_stops_no_other(tmp_path):
         "alpha": "0.05",
         "file": "data/absent.csv does not exist",
         "text": "about",
+        "a" * 120: "cannot name a folder",
     }
     assert {name: words for name, words in expected.items() if words in messages[name]} == expected
     assert not [noise for noise in ("Traceback", "snakemake", "Error") if noise in done.stdout + done.stderr]
     verdict = project.json("results.json")["models"]["plane"]["verdict"]
     for name in ("cubes", ODD_NAME):
         assert stages(done, name) == ALL_STAGES
-        assert f"\n{name}: {verdict} (" in done.stdout
+        assert f"\n{name}: The recommended model, 'plane', is {VERDICTS[verdict]}." in done.stdout
         assert str(project / "reports" / name / "report.html") in done.stdout
     assert {path.name for path in (project / "reports").iterdir()} == {"cubes", ODD_NAME, "index.html"}
 

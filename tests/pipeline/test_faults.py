@@ -37,7 +37,7 @@ def test_a_kill_at_a_random_moment(built, rebuilt, seed):
     built.write("data/cubes.csv", cubes(seed=2))
     process = start(built)
     time.sleep(seconds * (seed + random.Random(seed).random()) / 6)
-    whole_group = seed % 3 != 1  # otherwise the running stage lives on beside the next run
+    whole_group = seed % 3 != 1  # otherwise Snakemake and its job are left to stop by themselves
     (os.killpg if whole_group else os.kill)(process.pid, signal.SIGKILL)
     process.wait()
     if whole_group and built.report.exists():

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import time
 
-from projects import ALL_STAGES, CHECKOUT, cubes, hashes, stages
+import pytest
+from projects import ALL_STAGES, CHECKOUT, Project, cubes, hashes, stages
 
 
 def test_new_dates_on_the_same_content_rebuild_nothing(built):
@@ -16,11 +18,13 @@ def test_new_dates_on_the_same_content_rebuild_nothing(built):
     assert (built.report / "report.html").stat().st_mtime_ns == page
 
 
-def test_new_data_with_an_older_date_is_noticed_even_without_snakemakes_records(built):
+@pytest.mark.parametrize("records_lost", [False, True])
+def test_new_data_with_an_older_date_is_noticed_even_without_snakemakes_records(built, records_lost):
     before = built.json("results.json")
     built.write("data/cubes.csv", cubes(seed=2))
     os.utime(built / "data/cubes.csv", (1e9, 1e9))
-    shutil.rmtree(built / ".snakemake")
+    if records_lost:
+        shutil.rmtree(built / ".snakemake")
     assert stages(built.build()) == ALL_STAGES
     assert built.json("results.json")["models"]["plane"]["r2"] != before["models"]["plane"]["r2"]
 
@@ -34,10 +38,10 @@ def test_a_title_rebuilds_only_the_report_and_a_new_study_only_itself(built):
 
 
 def test_a_change_to_the_package_rebuilds_from_the_stage_that_uses_it(built, tmp_path):
-    for part in ("src", "workflow"):
+    for part in ("src", "workflow", "profiles"):
         shutil.copytree(CHECKOUT / part, tmp_path / "copy" / part)
     package, env = tmp_path / "copy/src/adequa", {"PYTHONPATH": str(tmp_path / "copy/src")}
-    with (package / "validation/verdict.py").open("a") as file:
+    with (package / "validation/__init__.py").open("a") as file:
         file.write("# changed\n")
     assert stages(built.build(env=env)) == ["validate", "report"]
     with next((package / "report").rglob("*.css")).open("a") as file:
@@ -68,9 +72,51 @@ def test_an_edited_word_file_is_left_alone_then_saved_when_the_report_changes(bu
     assert "_edited" in done.stdout
 
 
-def test_a_damaged_hand_over_file_is_replaced_by_the_run_after(built):
+def test_a_damaged_hand_over_file_gets_a_cure_that_works(built):
     (built / "results/cubes/tidy.zip").write_bytes(b"damaged")
-    built.study(title="Changed")
     failed = built.run()
     assert (failed.returncode, "Traceback" in failed.stderr) == (3, False)
+    assert "Delete results/cubes" in failed.stderr
+    shutil.rmtree(built / "results/cubes")
     assert stages(built.build()) == ALL_STAGES
+
+
+def test_a_deleted_results_file_is_made_again(built):
+    before = built.read("results/cubes/results.json")
+    (built / "results/cubes/results.json").unlink()
+    assert stages(built.build()) == ["validate", "report"]
+    assert built.read("results/cubes/results.json") == before
+
+
+def test_a_table_dated_in_the_future_is_read(built):
+    built.write("data/cubes.csv", cubes(seed=2))
+    os.utime(built / "data/cubes.csv", (time.time() + 86400,) * 2)
+    assert stages(built.build()) == ALL_STAGES
+
+
+def test_a_deleted_table_is_a_fault_though_the_report_is_there(built):
+    (built / "data/cubes.csv").unlink()
+    done = built.run()
+    assert (done.returncode, "data/cubes.csv does not exist" in done.stderr) == (2, True)
+
+
+def test_a_new_date_rebuilds_the_report(built):
+    assert stages(built.build(env={"SOURCE_DATE_EPOCH": "86400"})) == ["report"]
+    assert built.json("audit.json")["date"] == "1970-01-02"
+
+
+def test_a_first_run_rescues_the_users_files_that_are_in_its_way(tmp_path):
+    project = Project.make(tmp_path)
+    own = [
+        "reports/index.html",
+        "reports/cubes/audit.json",
+        "results/cubes/results.json",
+        "results/cubes/tidy.zip",
+    ]
+    for path in own:
+        project.write(path, f'{{"mine": "{path}"}}')
+    project.write("results/cubes/notes.txt", "mine")
+    assert "_edited" in project.build().stdout
+    rescued = [project.read(f"reports/_edited/{path}") for path in hashes(project / "reports/_edited")]
+    assert sorted(rescued) == sorted(f'{{"mine": "{path}"}}' for path in own)
+    assert project.read("results/cubes/notes.txt") == "mine"

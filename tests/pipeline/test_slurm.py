@@ -10,7 +10,7 @@ from programs import require, unavailable
 from projects import ADEQUA, CHECKOUT, Project, command, hashes
 
 from adequa.errors import InputError
-from adequa.pipeline.launch import through_command_line
+from adequa.pipeline.slurm import slurm_options
 
 
 def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
@@ -28,6 +28,8 @@ def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
     local.build()
     script = '"$@" && scontrol --oneliner show jobs'
     run = [*ADEQUA, "run", "--slurm", "--", "--slurm-no-account", "--seconds-between-status-checks", "1"]
+    # This cluster keeps no accounts, and its jobs end in seconds.
+    run += ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "2"]
     done = command(CHECKOUT / "tools/one-node-slurm", "sh", "-c", script, "sh", *run, cwd=cluster.folder)
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.findall(r"JobState=(\w+)", done.stdout) == ["COMPLETED"] * 2
@@ -36,6 +38,6 @@ def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
 
 
 def test_a_name_that_the_jobs_shell_would_expand_is_refused(project, monkeypatch):
-    monkeypatch.setattr("adequa.pipeline.launch.find_spec", lambda _: True)
+    monkeypatch.setattr("adequa.pipeline.slurm.find_spec", lambda _: True)
     with pytest.raises(InputError, match=r"a\$b: a Slurm job cannot carry"):
-        through_command_line(["cubes", "a$b"], None, slurm=True, passed_on=[])
+        slurm_options(project.folder, ["cubes", "a$b"])

@@ -9,13 +9,27 @@ from adequa.study.names import name_fault, usable_name
 
 @pytest.mark.parametrize(
     "name",
-    ["ash-10%", "con", "AUX", "nul.x", "a" * 101, "б" * 51, "a{b}", "", "dot.", ".dot", "a\nb", "_edited"],
+    [
+        "ash-10%",
+        "con",
+        "AUX",
+        "nul.x",
+        "a" * 20,
+        "a" * 100 + "b",
+        "б" * 50 + "b",
+        "a{b}",
+        "",
+        "dot.",
+        ".dot",
+        "a\nb",
+        "_edited",
+    ],
 )
 def test_these_cannot_name_a_folder(name):
     assert "cannot name a folder" in name_fault(name)
 
 
-@pytest.mark.parametrize("name", ["cubes-28d", "-Ana's mix $HOME; β (1)", "concrete", "a" * 100, "强度"])
+@pytest.mark.parametrize("name", ["cubes-28d", "-Ana's mix $HOME; β (1)", "concrete", "a" * 99 + "b", "强度"])
 def test_these_can_and_are_left_as_they_are(name):
     assert (name_fault(name, ["other"]), usable_name(name)) == (None, name)
 

@@ -1,16 +1,125 @@
+# The project's studies, and the rules' inputs, params and resources as functions of them.
+import json
+import math
+import os
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
 from snakemake.settings.types import DeploymentMethod
 
-from adequa.pipeline.rules import REFUSED, Studies, refusal_command, stage_command
+from adequa.audit.environment import library_versions
+from adequa.errors import InputError
+from adequa.pipeline import layout
+from adequa.pipeline.events import Event, emit
+from adequa.pipeline.hashes import analysis_hash, code_hash, files_hash
+from adequa.pipeline.index import write_index
+from adequa.pipeline.job import hold_project
+from adequa.pipeline.replace import finish_swap, rescue_from_results
+from adequa.pipeline.studies import read_study, study_files, study_path
 
-# Locks the project, reads each study, and withdraws the stamps that no longer hold.
-STUDIES = Studies(
-    in_charge=workflow.is_main_process, dry_run=workflow.output_settings.dryrun
-)
+STUDIES = []
+for path in study_files(Path()):
+    try:
+        STUDIES.append(study_path(Path(), path.stem).stem)
+    except InputError as error:
+        logger.warning(f"Left out: {error}")
+
+# There is no `configfile`: each study reads config/config.yaml as its defaults. So `config` holds just
+# what --config, --configfile or a module's `config` gave, and that overrides every study.
+OVERRIDES = json.dumps(config, default=str)
 WITH_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 
 wildcard_constraints:
     study="[^/]+",
+
+
+@cache
+def load(name):
+    """None for a study with a fault. Its ingest job meets the fault again, and fails alone."""
+    path = study_path(Path(), name)
+    with suppress(Exception):
+        return read_study(Path(), path, json.loads(OVERRIDES))
+
+
+def from_study(function):
+    return lambda wildcards: (study := load(wildcards.study)) and function(study)
+
+
+def files_of(kind):
+    """A study's settings, tables or styles, as inputs. Their hashes in `params` say when they changed."""
+
+    def inputs(wildcards):
+        study = load(wildcards.study)
+        paths = getattr(study, kind).values() if study else []
+        return [
+            path if is_made_by_a_rule(path) else ancient(path)
+            for path in paths
+            if is_made_by_a_rule(path) or can_be_an_input(path)
+        ]
+
+    return inputs
+
+
+def is_made_by_a_rule(path):
+    return any(rule.is_producer(path) for rule in workflow.rules)
+
+
+def can_be_an_input(path):
+    """A missing file or a brace would stop every study, and a date in the future would fail its job."""
+    present = os.path.isfile(path)
+    return present and "{" not in path and os.path.getmtime(path) <= time.time()
+
+
+def study_file(wildcards):
+    return study_path(Path(), wildcards.study).as_posix()
+
+
+def overrides(wildcards, output):
+    """Not recorded, since a new title must not rerun the analysis. Its hash covers the keys that bear on it."""
+    return OVERRIDES
+
+
+def table_paths(wildcards):
+    study = load(wildcards.study)
+    return json.dumps(study.tables if study else {})
+
+
+def software(stage):
+    """Snakemake does not see a change to an imported package."""
+    return lambda wildcards: {"code": code_hash(stage), **library_versions()}
+
+
+def script(stage):
+    """In place of `script:`, which starts slower and cannot run a Python whose path has a space in it."""
+    command = [sys.executable, "-P", str(layout.SNAKEFILE.parent / f"scripts/{stage}.py")]
+    # Snakemake does not record what derives from `output`, so moving the installation reruns nothing.
+    return lambda wildcards, output: command
+
+
+def scaled(base, per_mb):
+    """A resource that grows with the study's tables, and with each attempt."""
+
+    def amount(wildcards, attempt):
+        study, megabytes = load(wildcards.study), 0
+        for path in filter(os.path.isfile, study.tables.values() if study else []):
+            zipped = path.lower().endswith((".xlsx", ".xlsm", ".xlsb", ".ods"))
+            megabytes += os.path.getsize(path) / 1e6 * (4 if zipped else 1)
+        return math.ceil(attempt * (base + per_mb * megabytes))
+
+    return amount
+
+
+def stages_to_run():
+    return [job for job in workflow.dag.needrun_jobs() if job.wildcards.get("study")]
+
+
+def report_threads(wildcards):
+    """A second core shortens one report, but with more to build it is better spent on another study."""
+    return 2 if {job.wildcards.study for job in stages_to_run()} == {wildcards.study} else 1
 
 
 def conda_environment(wildcards):
@@ -22,3 +131,12 @@ def pango_from_conda(wildcards, output):
     if not WITH_CONDA:
         return ""
     return 'LD_LIBRARY_PATH="$CONDA_PREFIX/lib" DYLD_FALLBACK_LIBRARY_PATH="$CONDA_PREFIX/lib"'
+
+
+def prepare_project():
+    """Waits for any other run, then clears the way for the jobs."""
+    hold_project()
+    for name in STUDIES:
+        finish_swap(layout.REPORTS / name)
+        rescue_from_results(name)
+    emit(Event("planned", total=len(stages_to_run())))

@@ -1,17 +1,38 @@
-"""Raw table and study -> tidy.zip."""
+"""Reads a study's lab tables into tidy observations."""
 
-from adequa.ingest.tidy import tidy
+from adequa.process_settings import settle_environment
+
+settle_environment()
+
+import json
+from pathlib import Path
+
+from adequa.ingest.tidy import tidy as tidy_extract
 from adequa.pipeline.faults import for_part
-from adequa.pipeline.state import Job
+from adequa.pipeline.hashes import analysis_hash
+from adequa.pipeline.job import Job, require_unchanged, run_stage
+from adequa.pipeline.replace import rescue_from_results
+from adequa.pipeline.studies import read_study
 from adequa.pipeline.tables import read_tables
 from adequa.records import storage
+from adequa.records.ingested import Ingested
 from adequa.records.table import Tidy
 
 
-def main(job: Job) -> None:
-    extracts = read_tables(job.plan)
+def main(
+    job: Job, study_file: Path, overrides: str, tables: str, content: str, tidy: Path, ingested: Path
+) -> None:
+    rescue_from_results(job.study)  # in a module, Snakemake does not call `onstart`
+    study, paths = read_study(Path(), study_file, json.loads(overrides)), json.loads(tables)
+    require_unchanged(study.tables == paths)
+    extracts = read_tables(study.file, paths)
+    require_unchanged(analysis_hash(study) == content)
     tidied = {}
-    for part, study in job.plan.sources.file.parts.items():
+    for part, keys in study.file.parts.items():
         with for_part(part):
-            tidied[part] = Tidy(extracts[part], tidy(extracts[part], study))
-    storage.save(tidied, job.folder / "tidy.zip")
+            tidied[part] = Tidy(extracts[part], tidy_extract(extracts[part], keys))
+    storage.save(tidied, tidy)
+    storage.save(Ingested(study.file, content), ingested)
+
+
+run_stage("ingest", main)

@@ -1,10 +1,18 @@
-"""tidy.zip and fits.zip -> results.json and details.zip."""
+"""Tests a study's candidates and gives the verdicts."""
+
+from adequa.process_settings import settle_environment
+
+settle_environment()
+
+from pathlib import Path
 
 from adequa.audit.sources import part_name
 from adequa.fitting.records import Fits
 from adequa.pipeline.faults import for_part
-from adequa.pipeline.state import Job, write_if_changed
+from adequa.pipeline.job import Job, run_stage
 from adequa.records import storage
+from adequa.records.files import write_whole
+from adequa.records.ingested import Ingested
 from adequa.records.results import results_file
 from adequa.records.table import Tidy
 from adequa.validation.details import model_details
@@ -12,15 +20,17 @@ from adequa.validation.study import validate_fits
 from adequa.wording import worded
 
 
-def main(job: Job) -> None:
-    file = job.plan.sources.file
-    tidied = storage.load(job.folder / "tidy.zip", dict[str, Tidy])
-    fits = storage.load(job.folder / "fits.zip", dict[str, Fits])
-    results, shown = {}, {}
-    for part, study in file.parts.items():
+def main(job: Job, ingested: Path, tidy: Path, fits: Path, results: Path, details: Path) -> None:
+    tidied = storage.load(tidy, dict[str, Tidy])
+    fitted = storage.load(fits, dict[str, Fits])
+    found, shown = {}, {}
+    for part, study in storage.load(ingested, Ingested).file.parts.items():
         dataset = tidied[part].dataset
         with for_part(part):
-            results[part] = worded(validate_fits(part_name(file.name, part), dataset, fits[part], study))
-            shown[part] = model_details(dataset, fits[part], results[part], study)
-    storage.save(shown, job.folder / "details.zip")
-    write_if_changed(job.folder / "results.json", storage.to_json(results_file(file.name, results)))
+            found[part] = worded(validate_fits(part_name(job.study, part), dataset, fitted[part], study))
+            shown[part] = model_details(dataset, fitted[part], found[part], study)
+    storage.save(shown, details)
+    write_whole(results, storage.to_json(results_file(job.study, found)))
+
+
+run_stage("validate", main)

@@ -1,1 +1,1 @@
-"""The audit record, its check and the bundle."""
+"""The audit record, and the bundle that is made from it."""

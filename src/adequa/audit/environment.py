@@ -1,10 +1,12 @@
-"""The software that a report was made with, and the project's place in git."""
+"""The software and the date that a report was made with, and the project's place in git."""
 
+import os
 import platform
 import subprocess
 import sys
 import zlib
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +15,7 @@ from msgspec import Struct
 
 import adequa
 from adequa.audit.hashing import sha256_of_code
+from adequa.errors import InputError
 
 LIBRARIES = (
     "numpy", "scipy", "pandas", "python-calamine", "charset-normalizer", "msgspec", "matplotlib", "pillow",
@@ -68,6 +71,18 @@ def _harfbuzz_version(at_least: Callable[[int, int, int], int]) -> str:
     """WeasyPrint binds no function that tells it outright."""
     major = max(number for number in range(100) if at_least(number, 0, 0))
     return f"{major}.{max(number for number in range(100) if at_least(major, number, 0))}"
+
+
+def source_date() -> str | None:
+    """The day of SOURCE_DATE_EPOCH, if that is set."""
+    if not (seconds := os.environ.get("SOURCE_DATE_EPOCH")):
+        return None
+    try:
+        return datetime.fromtimestamp(int(seconds), UTC).date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        raise InputError(
+            f"SOURCE_DATE_EPOCH: '{seconds}' is not a time. Give whole seconds since 1970, or unset it."
+        ) from None
 
 
 def git_state() -> Git | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,26 @@ def sha256_of_file(path: Path) -> str:
 
 def digest_of(record: object) -> str:
     return sha256(msgspec.json.encode(record))
+
+
+def hashes_of_files(folder: Path, paths: Iterable[str]) -> dict[str, str | None]:
+    """None for a file that is missing or cannot be read."""
+    return {path: _hash_if_readable(folder / path) for path in paths}
+
+
+def _hash_if_readable(path: Path) -> str | None:
+    try:
+        state = path.stat()
+        unchanged = (state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+        return _remembered_hash(path, unchanged) if path.is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _remembered_hash(path: Path, _: tuple[int, ...]) -> str:
+    """Several rules and studies ask for the hash of one table."""
+    return sha256_of_file(path)
 
 
 def hashes_of_folder(folder: Path) -> dict[str, str]:

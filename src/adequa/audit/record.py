@@ -22,7 +22,7 @@ TOLERANCE = 1e-6  # relative
 
 class Setting(Struct, frozen=True):
     value: Any
-    origin: Literal["declared", "default"]  # declared: in the study file or in config/config.yaml
+    origin: Literal["declared", "default"]  # declared: in the study file, config.yaml or `overrides`
 
 
 class Audit(Struct, frozen=True):
@@ -45,6 +45,7 @@ class Audit(Struct, frozen=True):
     texts: dict[str, str]  # the user's style sheets and templates
     data_sha256: dict[str, str]
     data: dict[str, Raw]  # an extract for each response; a study without `responses` has the one key ""
+    overrides: dict[str, Any] = {}  # the keys that Snakemake's config set; `declared` has taken them in
 
 
 class NewerFormat(InputError):
@@ -88,7 +89,8 @@ def decode_results(text: bytes, parts: list[str]) -> dict[str, Results]:
 def fingerprint(audit: Audit, results_sha256: str) -> str:
     """Names the inputs, the study, the data and the results, whatever machine they were built on."""
     named = (audit.study, audit.part, audit.inputs, audit.declared, audit.defaults, audit.texts)
-    return digest_of([named, audit.data_sha256, results_sha256])[:12]
+    overrides = [audit.overrides] if audit.overrides else []
+    return digest_of([named, audit.data_sha256, results_sha256, *overrides])[:12]
 
 
 def resolved_settings(file: StudyFile, part: str | None) -> dict[str, Setting]:

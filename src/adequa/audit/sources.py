@@ -18,6 +18,7 @@ class Sources(Struct, frozen=True):
     texts: dict[str, str]  # the style sheets and templates
     date: str | None  # from SOURCE_DATE_EPOCH; a study's own date comes first
     versions: dict[str, str]
+    overrides: dict[str, Any]  # the keys that Snakemake's config set
 
 
 def part_name(study: str, part: str | None) -> str:

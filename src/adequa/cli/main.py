@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adequa import __version__
-from adequa.audit.process import settle_environment
 from adequa.errors import InputError
+from adequa.process_settings import settle_environment
 
 BAD_INPUT = 2
 INTERRUPTED = 130

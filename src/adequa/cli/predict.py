@@ -11,8 +11,7 @@ from adequa.analysis import Outcome, analyse
 from adequa.errors import InputError, suggestion
 from adequa.forecasting import PREDICTED_COLUMNS, forecast, rules_for_new_table
 from adequa.ingest.extract import extract_file, read_with_cells
-from adequa.pipeline.planning import plan_all
-from adequa.pipeline.state import Fault
+from adequa.pipeline.studies import read_study, study_path
 from adequa.pipeline.tables import read_tables
 from adequa.report.formats.csv_tables import as_text
 from adequa.report.vocabulary import VERDICTS
@@ -44,14 +43,10 @@ def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
 
 def _analysed(wanted: str) -> Outcome:
     """From the data and the study as they are now, so that no prediction is stale."""
-    plans = plan_all()
     name, _, part = (wanted.removesuffix(".yaml").removeprefix("config/studies/")).partition("/")
-    if name not in plans:
-        raise InputError(f"there is no study '{name}' in config/studies. {suggestion(name, plans)}")
-    if isinstance(plan := plans[name], Fault):
-        raise InputError(plan.message)
-    parts = plan.sources.file.parts
+    study = read_study(Path(), study_path(Path(), name))
+    parts = study.file.parts
     if part not in parts:
         choices = [f"{name}/{each}" if each else name for each in parts]
         raise InputError(f"'{wanted}' does not name one response. {suggestion('', choices)}")
-    return analyse(wanted, read_tables(plan)[part], parts[part])
+    return analyse(wanted, read_tables(study.file, study.tables)[part], parts[part])

@@ -1,91 +1,140 @@
 """`adequa run`: builds what is out of date, then says how each study stands."""
 
+import shutil
 import sys
-from contextlib import chdir
+from contextlib import suppress
 from pathlib import Path
+from textwrap import indent
 
 from adequa.cli.main import BAD_INPUT
 from adequa.errors import InputError, listing, suggestion
 from adequa.pipeline import layout
-from adequa.pipeline.index import read_headlines, write_index
-from adequa.pipeline.prepare import edited_files, prepared_project
-from adequa.pipeline.state import Fault, Published, is_current, read_fault, read_published
+from adequa.pipeline.build import Outcome, build
+from adequa.pipeline.events import Event
+from adequa.pipeline.published import MAIN_FILES, Published
+from adequa.pipeline.slurm import slurm_options
+from adequa.pipeline.studies import study_files
+from adequa.study.load import CONFIG
 
 OUR_FAULT = 3
-NO_MESSAGE = "a stage stopped without a message. Check that there is free memory and disk space."
+NO_MESSAGE = "the run stopped without a message. Check that there is free memory and disk space."
+DOING = {
+    "ingest": "reading the table",
+    "fit": "fitting the models",
+    "validate": "validating",
+    "report": "writing the report",
+}
 
 
 def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, passed_on: list[str]) -> int:
-    if not directory.is_dir():
-        raise InputError(f"{directory}: there is no such folder. Give the project's folder to --directory.")
-    with chdir(directory):
-        names = _chosen(studies, directory)
-        with prepared_project() as plans:
-            runnable = [name for name in names if name in plans]
-            before = {name: _built_at(name) for name in runnable}
-            stale = [name for name in runnable if not is_current(name)]
-            succeeded, log = True, str(directory / layout.SNAKEMAKE_LOG)
-            if stale or (runnable and passed_on):
-                from adequa.pipeline import launch  # importing Snakemake takes longer than all the rest
-
-                if slurm or passed_on:
-                    succeeded = launch.through_command_line(runnable, cores, slurm, passed_on)
-                    log = "Snakemake's messages above"
-                elif not launch.quietly(stale, cores):
-                    raise KeyboardInterrupt
-                print()
-                write_index()
-            faults = {}
-            for name in names:
-                if is_current(name) and (published := read_published(name)):
-                    _announce(name, published, directory, rebuilt=_built_at(name) != before[name])
-                elif (fault := read_fault(name)) or not (passed_on and succeeded):
-                    faults[name] = fault or Fault(f"{name}: {NO_MESSAGE} See {log}.")
-                else:  # as after --dry-run
-                    print(f"{name}: not built")
-    if len(faults) < len(names):
+    known = _known_studies(directory)
+    names = _chosen(studies, known)
+    options = slurm_options(directory, names or known) if slurm else []
+    options += ["--cores", str(cores or "all")] if cores or not slurm else []
+    quiet = not (slurm or passed_on)
+    progress = _Progress() if quiet else _pass_on
+    done = build(directory, names, options=[*options, *passed_on], quiet=quiet, on_event=progress)
+    if any(outcome.rebuilt or outcome.failure for outcome in done.outcomes.values()):
+        print()
+    failed = {}
+    for name, outcome in done.outcomes.items():
+        if outcome.ready and outcome.report:
+            _announce(name, outcome.report, directory, unchanged=quiet and not outcome.rebuilt)
+        elif outcome.ready:
+            print(f"{name}: built, but its files have changed since. Run again.")
+        elif done.succeeded and not outcome.failure:  # as after --dry-run
+            print(f"{name}: not built")
+        else:
+            failed[name] = outcome
+    for folder in done.rescued:
+        print(f"Files that you had changed or added were moved to {folder}")
+    if len(failed) < len(done.outcomes) and (directory / layout.INDEX).exists():
         print(f"All studies: {directory / layout.INDEX}", flush=True)
-    return _complain(faults, directory) if faults else 0 if succeeded else BAD_INPUT
+    messages = str(directory / layout.SNAKEMAKE_LOG) if quiet else "Snakemake's messages above"
+    if failed:
+        return _complain(failed, directory, messages)
+    if not done.succeeded:
+        raise InputError(f"Snakemake stopped. See {messages}.")
+    return 0
 
 
-def _built_at(name: str) -> int | None:
-    stamp = layout.stamp(name, "report")
-    return stamp.stat().st_mtime_ns if stamp.exists() else None
-
-
-def _chosen(asked: list[str], directory: Path) -> list[str]:
-    known = list(layout.study_files())
-    if not known:
+def _known_studies(directory: Path) -> list[str]:
+    if not directory.is_dir():
+        raise InputError(
+            f"{directory}: there is no such folder. Give the project's folder to --directory.",
+            key="--directory",
+        )
+    if not (paths := study_files(directory)):
         raise InputError(
             f"{directory / layout.STUDIES}: there is no study here. Make one with "
-            "`adequa init TABLE --response COLUMN`, or name the project's folder with --directory."
+            "`adequa init TABLE --response COLUMN`, or name the project's folder with --directory.",
+            key="--directory",
         )
-    names = [name if name in known else layout.study_name(Path(name)) for name in asked]
+    return [path.stem for path in paths]
+
+
+def _chosen(asked: list[str], known: list[str]) -> list[str]:
+    """A study may be given by its file's path, as the shell completes it."""
+    paths = map(Path, asked)
+    names = [own.stem if own.suffix.lower() in (".yaml", ".yml") else own.name for own in paths]
+    names = [typed if typed in known else name for typed, name in zip(asked, names, strict=True)]
     if unknown := [name for name in names if name not in known]:
         folder = layout.STUDIES.as_posix()
         raise InputError(*(f"{folder}: there is no study '{n}'. {suggestion(n, known)}" for n in unknown))
-    return list(dict.fromkeys(names)) or known
+    return names
 
 
-def _complain(faults: dict[str, Fault], directory: Path) -> int:
-    for message in dict.fromkeys(fault.message for fault in faults.values()):
+class _Progress:
+    """One line for each stage as it starts or gets on. At a terminal each replaces the last."""
+
+    def __init__(self) -> None:
+        self.started = self.total = 0
+
+    def __call__(self, event: Event) -> None:
+        if event.kind == "waiting":
+            print(event.text, file=sys.stderr)
+        self.total = event.total or self.total
+        self.started += event.kind == "started"
+        if event.kind in ("started", "progress"):
+            doing = ": ".join(filter(None, [event.study, DOING[event.stage], event.text]))
+            line, width = f"[{self.started}/{self.total}] {doing}", shutil.get_terminal_size().columns - 1
+            with suppress(BrokenPipeError):
+                print(f"\r{line[:width]:{width}}" if sys.stdout.isatty() else f"{line}\n", end="", flush=True)
+
+
+def _pass_on(event: Event) -> None:
+    """Snakemake's own messages tell of the jobs."""
+    if event.kind not in ("planned", "started"):
+        print(event.text, flush=True)
+
+
+def _complain(failed: dict[str, Outcome], directory: Path, messages: str) -> int:
+    told = [_told(name, outcome, directory, messages) for name, outcome in failed.items()]
+    for message in dict.fromkeys(told):
         print(f"{message}\n", file=sys.stderr)
-    print(f"Not built: {listing(list(faults))}.", file=sys.stderr)
-    if old := [folder for name in faults if (folder := directory / layout.report_folder(name)).is_dir()]:
-        print(f"Out of date, and left as before: {listing(old)}.", file=sys.stderr)
-    return OUR_FAULT if any(fault.internal for fault in faults.values()) else BAD_INPUT
+    print(f"Not built: {listing(list(failed))}.", file=sys.stderr)
+    if old := [folder for folder in (directory / layout.REPORTS).glob("*/") if folder.name in failed]:
+        print(f"Out of date, and left as before: {listing(sorted(old))}.", file=sys.stderr)
+    return OUR_FAULT if any(own.failure and own.failure.internal for own in failed.values()) else BAD_INPUT
 
 
-def _announce(name: str, published: Published, directory: Path, rebuilt: bool) -> None:
-    for headline in read_headlines(name):
-        print(f"{headline.study}: {headline.summary}")
-    folder = directory / layout.report_folder(name)
-    shown = [file for file in layout.MAIN_FILES if file in published.files]
-    print(f"  {folder / shown[0]}{''.join(f', {file}' for file in shown[1:])}", end="")
-    print("" if rebuilt else " (up to date)")
-    if rebuilt and published.kept:
-        print(f"  Files that you had changed or added there were moved to {directory / published.kept}")
-    if edited := edited_files(name, published):
+def _told(name: str, outcome: Outcome, directory: Path, messages: str) -> str:
+    if not outcome.failure:
+        return f"{name}: {NO_MESSAGE} See {messages}."
+    text, folder = str(InputError(*outcome.failure.faults)), layout.STUDIES.as_posix()
+    if text.startswith((folder, CONFIG)):
+        return text
+    file = next(path.name for path in study_files(directory) if path.stem == name)
+    return f"{folder}/{file}:" + (f"\n{indent(text, '  ')}" if "\n" in text else f" {text}")
+
+
+def _announce(name: str, report: Published, directory: Path, unchanged: bool) -> None:
+    for part, headline in report.headlines.items():
+        print(f"{f'{name}/{part}' if part else name}: {headline.sentence}")
+    first, *others = (file for file in MAIN_FILES if file in report.files)
+    shown = ", ".join([str(directory / report.folder / first), *others])
+    print(f"  {shown}{' (up to date)' if unchanged else ''}")
+    if edited := report.changed_files(directory):
         print(f"  Left as you edited them: {listing(edited)}. `adequa verify` will name them as changed.")
-    for warning in published.warnings:
+    for warning in report.warnings:
         print(f"{name}: {warning}", file=sys.stderr)

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from adequa.audit.findings import Findings
 from adequa.audit.record import TOLERANCE
-from adequa.audit.verify import verify_path
 from adequa.errors import counted, listing
+from adequa.verification.findings import Findings
+from adequa.verification.verify import verify_path
 
 ALTERED = 1
 MOST_SHOWN = 20

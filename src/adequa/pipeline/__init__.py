@@ -1,1 +1,1 @@
-"""Runs the stages over a project's files. Paths are relative to the project, the working directory."""
+"""What the Snakemake workflow needs of a project's files, and the function that builds a project with it."""

@@ -3,8 +3,11 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from adequa.errors import InputError
+from msgspec import Struct
+
+from adequa.errors import Fault, InputError, suggestion
 
 CURES = {
     errno.ENOSPC: "Free some disk space, and run again.",
@@ -18,10 +21,25 @@ IN_USE = (
 )
 
 
+class Failure(Struct, frozen=True):
+    faults: tuple[Fault, ...]
+    internal: bool = False  # a fault of adequa's, not of the input
+
+
 def describe_os_error(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     cure = CURES.get(error.errno or 0, IN_USE)
     return f"{place}{error.strerror or error}. {cure}"
+
+
+def readable(path: Path, key: str) -> Path:
+    """The path, if it leads to a plain file. `key` is the study key that names it."""
+    if path.is_file():
+        return path
+    state = "is a folder or a device" if path.exists() else "does not exist"
+    hint = suggestion(path.as_posix(), [own.as_posix() for own in path.parent.glob("*") if own.is_file()])
+    cure = f"Give the file's path from the project's folder. {hint}".strip()
+    raise InputError(f"{key}: {path.as_posix()} {state}. {cure}", key=key)
 
 
 @contextmanager

@@ -1,78 +1,74 @@
-"""The frame around every stage script: its plan, its lock, its stamp and its faults.
-
-A rule calls it as: python -m adequa.pipeline.job results/NAME/stamps/STAGE CORES
-"""
+"""The frame around every stage script, and the locks that keep jobs and runs apart."""
 
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
-from importlib.machinery import SourceFileLoader
-from pathlib import Path
-from types import ModuleType
+from functools import cache
 
-from adequa.audit.process import settle_environment
-from adequa.errors import InputError
-from adequa.pipeline import layout, state
-from adequa.pipeline.faults import describe_os_error
-from adequa.pipeline.index import write_index
-from adequa.pipeline.publish import study_lock
-from adequa.pipeline.state import Fault
+from filelock import FileLock, Timeout
+from msgspec import Struct, json
+
+from adequa.errors import Fault, InputError
+from adequa.pipeline import layout
+from adequa.pipeline.events import Event, emit
+from adequa.pipeline.faults import Failure, describe_os_error
+from adequa.records.files import write_whole
 
 
-def run_stage(stage: str, name: str, cores: int) -> None:
-    settle_environment()
-    with study_lock(name):
-        fault = _attempt(name, stage, cores)
-        if fault:
+class Job(Struct, frozen=True):
+    study: str
+    stage: str
+
+    def progress(self, text: str) -> None:
+        """Tells whoever waits for the build how far a long stage has got."""
+        emit(Event("progress", text, self.study, self.stage))
+
+
+def run_stage(stage: str, main: Callable[..., None]) -> None:
+    """Calls `main` with the job, and each --name=value of the command as the type that `main` declares."""
+    given = dict(argument.removeprefix("--").split("=", 1) for argument in sys.argv[1:])
+    job = Job(given.pop("study"), stage)
+    emit(Event("started", "", job.study, stage))
+    with FileLock(layout.RESULTS / job.study / ".lock"):  # a job may have outlived a killed run
+        try:
+            layout.failure_file(job.study).unlink(missing_ok=True)
+            main(job, **{name: main.__annotations__[name](value) for name, value in given.items()})
+        except Exception as error:
+            failure = _failure(job, error)
             with suppress(OSError):  # the disk may be full
-                state.write(name, fault)
-    sys.exit(fault.message if fault else 0)
+                write_whole(layout.failure_file(job.study), json.encode(failure))
+            sys.exit(str(InputError(*failure.faults)))
 
 
-def _attempt(name: str, stage: str, cores: int) -> Fault | None:
-    folder, plan = layout.work_folder(name), state.read_plan(name)
-    if plan is None:
-        return state.read_fault(name) or Fault(f"{name}: there is no such study in {layout.STUDIES}.")
-    try:
-        layout.stamp(name, stage).unlink(missing_ok=True)
-        for scratch in folder.glob(".*.*.[0-9]*"):  # left by a killed job
-            scratch.unlink()
-        if not all(state.is_done(name, done, plan) for done in layout.STAGES[: layout.STAGES.index(stage)]):
-            raise InputError("its files changed during the run. Run again.")
-        _script(stage).main(state.Job(plan, folder, cores))
-        state.write_if_changed(layout.stamp(name, stage), plan.signatures[stage].encode())
-        if stage == "report":
-            write_index()
-    except InputError as error:
-        named = plan.study_path in str(error)
-        return Fault(str(error) if named else f"{plan.study_path}:{_indented(str(error))}")
-    except OSError as error:
-        return Fault(f"{plan.study_path}: the {stage} stage stopped: {describe_os_error(error)}")
-    except MemoryError:
-        return Fault(f"{plan.study_path}: the {stage} stage ran out of memory. Use fewer rows or terms.")
-    except Exception as error:
+def require_unchanged(unchanged: bool) -> None:
+    """Else Snakemake would record the result under the hash of other content."""
+    if not unchanged:
+        raise InputError("its files changed during the run. Run again.")
+
+
+def _failure(job: Job, error: Exception) -> Failure:
+    internal = False
+    if isinstance(error, InputError):
+        faults = error.faults
+    elif isinstance(error, OSError):
+        faults = (Fault(f"the {job.stage} stage stopped: {describe_os_error(error)}"),)
+    elif isinstance(error, MemoryError):
+        faults = (Fault(f"the {job.stage} stage ran out of memory. Use fewer rows or terms."),)
+    else:
         traceback.print_exc()
-        # In case a damaged hand-over file was the cause, the next run starts afresh.
-        for other in layout.STAGES:
-            layout.stamp(name, other).unlink(missing_ok=True)
-        return Fault(
-            f"{plan.study_path}: adequa failed in the {stage} stage ({type(error).__name__}: {error}). Run "
-            f"again; if it recurs, report it with {(folder / 'logs' / stage).as_posix()}.log.",
-            internal=True,
-        )
-    return None
+        cure = f"Delete results/{job.study} and run again. If it recurs, report it with the logs there."
+        faults, internal = (Fault(f"adequa failed in the {job.stage} stage ({error!r}). {cure}"),), True
+    return Failure(faults, internal)
 
 
-def _script(stage: str) -> ModuleType:
-    script = ModuleType(stage)
-    SourceFileLoader(stage, str(layout.script(stage))).exec_module(script)
-    return script
-
-
-def _indented(message: str) -> str:
-    return "".join(f"\n  {line}" for line in message.splitlines()) if "\n" in message else f" {message}"
-
-
-if __name__ == "__main__":
-    stamp = Path(sys.argv[1])
-    run_stage(stamp.name, stamp.parents[1].name, int(sys.argv[2]))
+@cache  # which also keeps the lock until the process ends
+def hold_project() -> FileLock:
+    """The system holds this lock, so unlike Snakemake's it does not outlive a kill."""
+    lock = FileLock(layout.RESULTS / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        emit(Event("waiting", "Another run is building this project. Waiting for it to end."))
+        lock.acquire()
+    return lock

@@ -2,47 +2,34 @@
 
 from pathlib import Path
 
-STAGES = ("ingest", "fit", "validate", "report")
-
 STUDIES = Path("config/studies")
 RESULTS = Path("results")
 REPORTS = Path("reports")
 INDEX = REPORTS / "index.html"
-EDITED = REPORTS / "_edited"
+RESCUED = REPORTS / "_edited"
 SNAKEMAKE_LOG = RESULTS / ".snakemake.log"
-SUFFIXES = (".yaml", ".yml")
-MAIN_FILES = ("report.html", "report.pdf", "report.docx", "workings.xlsx", "bundle.zip")
+
+# Each stage's outputs in results/NAME, as the rules declare them.
+OUTPUTS = {
+    "ingest": ("tidy.zip", "ingested.zip"),
+    "fit": ("fits.zip",),
+    "validate": ("results.json", "details.zip"),
+    "report": ("preview.html", "published.json"),
+}
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries workflow/ and profiles/ inside the package; a checkout has them at its top.
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
 SNAKEFILE = SHIPPED / "workflow/Snakefile"
+PROFILES = SHIPPED / "profiles"
 
 
-def script(stage: str) -> Path:
-    return SHIPPED / f"workflow/scripts/{stage}.py"
+def failure_file(name: str) -> Path:
+    """Left by the study's last job, if that failed."""
+    return RESULTS / name / "logs/failure.json"
 
 
-def study_name(path: Path) -> str:
-    return path.stem if path.suffix.lower() in SUFFIXES else path.name
-
-
-def study_files() -> dict[str, list[Path]]:
-    """The files of each study name. Hidden files and editors' lock files are not studies."""
-    found: dict[str, list[Path]] = {}
-    for path in sorted(STUDIES.glob("*"), key=lambda path: (path.stem, path.suffix)):
-        if path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "~$")):
-            found.setdefault(path.stem, []).append(path)
-    return found
-
-
-def work_folder(name: str) -> Path:
-    return RESULTS / name
-
-
-def report_folder(name: str) -> Path:
-    return REPORTS / name
-
-
-def stamp(name: str, stage: str) -> Path:
-    return work_folder(name) / "stamps" / stage
+def outputs(name: str, until: str = "report") -> list[str]:
+    """A study's outputs, as far as this stage."""
+    stages = list(OUTPUTS)[: list(OUTPUTS).index(until) + 1]
+    return [(RESULTS / name / file).as_posix() for stage in stages for file in OUTPUTS[stage]]

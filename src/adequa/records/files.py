@@ -1,9 +1,14 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and reads one that may not be there."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+Record = TypeVar("Record")
 
 
 @contextmanager
@@ -16,3 +21,16 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def read_record(path: Path, kind: type[Record]) -> Record | None:
+    """A JSON file as this type. None if it is missing or has another form."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, ValueError):
+        return None

@@ -33,7 +33,9 @@ def load(path: Path, kind: type[Record]) -> Record:
     arrays: dict[str, object] = {}
     with zipfile.ZipFile(path) as archive:
 
-        def fetch(_: type, name: str) -> object:
+        def fetch(wanted: type, name: str) -> object:
+            if wanted is object:  # plain JSON, as a study's keys are
+                return name
             if name not in arrays:
                 with archive.open(name) as member:
                     arrays[name] = np.load(member, allow_pickle=False)

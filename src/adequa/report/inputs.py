@@ -30,8 +30,9 @@ class Provenance:
     commit: str | None
     dirty: bool | None
     tolerance: float
-    declared: frozenset[str]  # dotted study keys that the user set, such as alpha and criteria.ser
+    declared: dict[str, frozenset[str]]  # by part, the dotted study keys that the user set
     attachments: dict[str, bytes]  # JSON files to embed in the PDF, by name
+    overrides: str = ""  # the keys that Snakemake's config set over the study's own, as JSON
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from adequa.report.sections.summary import summary
 DPI = 150
 
 
-def notebook_html(parts: dict[str, AnalysedResponse], declared: frozenset[str]) -> str:
+def notebook_html(parts: dict[str, AnalysedResponse], declared: dict[str, frozenset[str]]) -> str:
     blocks: list[Block] = []
     for name, view in views_of(parts, declared).items():
         blocks += [Heading(1, name, view.label("response"))] if name else []

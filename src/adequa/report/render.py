@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
-from adequa.report.background import started
 from adequa.report.document import Document, Figure, References
 from adequa.report.figures.drawing import draw_figures
 from adequa.report.formats import csv_tables, html, pdf
 from adequa.report.inputs import ReportInputs
+from adequa.report.second_core import started
 from adequa.report.sections import build_document, views_of
 from adequa.report.view import View
 

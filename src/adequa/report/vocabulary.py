@@ -2,7 +2,7 @@
 
 from adequa.errors import listing
 from adequa.formatting import BLANK, degrees, number, p_clause
-from adequa.records.results import Model, Test
+from adequa.records.results import Model, Results, Test
 from adequa.study.schema import ModelSpec
 
 VERDICTS = {
@@ -35,6 +35,18 @@ TESTS = {
 
 def verdict_word(verdict: str | None) -> str:
     return verdict.replace("_", " ") if verdict else BLANK
+
+
+def verdict_sentence(results: Results) -> str:
+    """A report's outcome in one line, for the index and the command line."""
+    lead, recommended = results.selection.lead, results.recommended
+    choice = f"The recommended model is '{recommended}'." if recommended else "No model is recommended."
+    if lead is None:
+        return choice
+    verdict = VERDICTS[results.models[lead].verdict]
+    if lead == recommended:
+        return f"The recommended model, '{lead}', is {verdict}."
+    return f"The model '{lead}' is {verdict}. {choice}"
 
 
 def described(spec: ModelSpec) -> str:

@@ -19,10 +19,28 @@ PART_NAME = re.compile(r"\w[\w .+-]*")
 IN_A_REPORT = re.compile(r"tables|figures|latex|(report|results|audit|bundle|workings)\.\w+", re.IGNORECASE)
 
 
-def load_study(path: Path, project: Path) -> StudyFile:
+def load_study(path: Path, project: Path, overrides: Mapping[str, object] = {}) -> StudyFile:
+    """`overrides` are study keys that win over the file's, and count as declared."""
     defaults = _read_keys(project / CONFIG, CONFIG)[0] if (project / CONFIG).exists() else {}
-    declared, place = _read_keys(path, f"config/studies/{path.name}")
+    declared, place_in_file = _read_keys(path, f"config/studies/{path.name}")
+    given = checked_overrides(overrides)
+    declared = merged(declared, given)
+    if given and (responses := merged(defaults, declared).get("responses")):
+        declared["responses"] = {
+            part: merged(own, {key: given[key] for key in own if key in given})
+            for part, own in responses.items()
+        }
+
+    def place(key_path: KeyPath) -> str:
+        return _in_overrides(key_path) if key_path and key_path[0] in given else place_in_file(key_path)
+
     return _assemble(path.stem, declared, defaults, place, needs_data=True)
+
+
+def checked_overrides(overrides: Mapping[str, object]) -> dict[str, Any]:
+    keys, faults = convert_keys(overrides)
+    _refuse(faults, _in_overrides)
+    return keys
 
 
 def study_from_keys(name: str, keys: Mapping[str, object], defaults: Mapping[str, object] = {}) -> StudyFile:
@@ -34,7 +52,7 @@ def study_from_keys(name: str, keys: Mapping[str, object], defaults: Mapping[str
 
 
 def _read_keys(path: Path, shown_as: str) -> tuple[dict[str, Any], Callable[[KeyPath], str]]:
-    from adequa.study.yaml_file import read_yaml  # the stages never read YAML, and need not load it
+    from adequa.study.yaml_file import read_yaml  # most stages read no YAML, and need not load it
 
     raw, lines = read_yaml(path, shown_as)
 
@@ -88,6 +106,10 @@ def merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[st
 
 def _as_mapping(value: Any) -> Any:
     return {"file": value} if isinstance(value, str) else value
+
+
+def _in_overrides(path: KeyPath) -> str:
+    return f"--config or --configfile, {_dotted(path)}"
 
 
 def _dotted(path: KeyPath) -> str:

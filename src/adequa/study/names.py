@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MOST_BYTES = 100  # Snakemake makes a file's name of each output's path, a third longer
+MOST_BYTES = 100  # leaves room for the project's folder in a path on Windows
 # Braces are Snakemake's wildcards. Windows bars the rest, or expands it in a command.
 UNSAFE_SIGNS = '{}/\\<>:"|?*%'
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+REPETITION = re.compile(r"(.+)\1{19}$")  # Snakemake takes it for a rule that calls itself
 BESIDE_THE_REPORTS = ("index.html", "readme.md", "_edited")
 
 
@@ -19,6 +20,8 @@ def name_fault(name: str, others: Iterable[str] = ()) -> str | None:
         reason = "it may not be empty, start with ~$, or start or end with a dot or a space"
     elif len(name.encode()) > MOST_BYTES:
         reason = f"it is longer than {MOST_BYTES} bytes (as many plain letters)"
+    elif REPETITION.search(name):
+        reason = "it ends in the same signs twenty times over"
     elif WINDOWS_DEVICE.fullmatch(name) or name.casefold() in BESIDE_THE_REPORTS:
         reason = "Windows or adequa keeps that name for itself"
     elif rivals := [other for other in others if _folded(other) == _folded(name)]:
@@ -32,7 +35,7 @@ def usable_name(text: str) -> str:
     """The nearest name that keeps the rule."""
     plain = "".join(sign if sign.isprintable() and sign not in UNSAFE_SIGNS else "-" for sign in text)
     name = plain.encode()[:MOST_BYTES].decode(errors="ignore").strip(". ")
-    return usable_name(f"study-{name}") if name_fault(name) else name
+    return next(choice for choice in (name, f"study-{name}", "study") if not name_fault(choice))
 
 
 def _folded(name: str) -> str:

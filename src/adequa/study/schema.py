@@ -1,6 +1,6 @@
 """Every key of a study file. The reader, the JSON Schema and the audit record all follow these types."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -189,10 +189,13 @@ class StudyFile(Struct, frozen=True):
     defaults: dict[str, object]  # the keys as config/config.yaml gives them
 
     @property
-    def declared_keys(self) -> frozenset[str]:
-        """Such as alpha and criteria.ser."""
-        given = self.defaults | self.declared
-        nested = (
-            f"{key}.{inner}" for key, value in given.items() if isinstance(value, dict) for inner in value
-        )
-        return frozenset([*given, *nested])
+    def declared_keys(self) -> dict[str, frozenset[str]]:
+        """The keys that the user set, such as alpha and criteria.ser: for all parts (""), and for each."""
+        shared = _dotted_keys(self.defaults) | _dotted_keys(self.declared)
+        responses: Any = (self.defaults | self.declared).get("responses", {})
+        return {"": shared} | {part: shared | _dotted_keys(own) for part, own in responses.items()}
+
+
+def _dotted_keys(keys: dict[str, object]) -> frozenset[str]:
+    nested = (f"{key}.{inner}" for key, value in keys.items() if isinstance(value, dict) for inner in value)
+    return frozenset([*keys, *nested])

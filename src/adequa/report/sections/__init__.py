@@ -74,10 +74,10 @@ def build_document(inputs: ReportInputs) -> Document:
     )
 
 
-def views_of(parts: dict[str, AnalysedResponse], declared: frozenset[str]) -> dict[str, View]:
+def views_of(parts: dict[str, AnalysedResponse], declared: dict[str, frozenset[str]]) -> dict[str, View]:
     slug = slugs(parts)
     return {
-        name: View(part, declared, f"{slug[name]}---", f"{name}/") if name else View(part, declared)
+        name: View(part, declared[name], f"{slug[name]}---", f"{name}/") if name else View(part, declared[""])
         for name, part in parts.items()
     }
 

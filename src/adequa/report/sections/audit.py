@@ -23,6 +23,8 @@ def audit(provenance: Provenance) -> Iterator[Block]:
     )
     facts: list[tuple[Text, Text]] = [("Fingerprint", (Code(provenance.fingerprint),))]
     facts += [("Input", (f"{name}: ", Code(digest))) for name, digest in provenance.inputs.items()]
+    if provenance.overrides:
+        facts.append(("Set for this run", (Code(provenance.overrides),)))
     if provenance.commit:
         state = ", with uncommitted changes" if provenance.dirty else ", with no uncommitted change"
         facts.append(("Git commit", (Code(provenance.commit), state)))

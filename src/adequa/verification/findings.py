@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from adequa.audit.litter import is_litter
-from adequa.audit.unpacking import NOT_A_FILE
+from adequa.verification.stray_files import is_stray
+from adequa.verification.unpacking import NOT_A_FILE
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Findings:
             elif found[name] == NOT_A_FILE:
                 self.altered.append(f"{name}: is a link or the like, not a file")
             elif name not in listed:
-                if not is_litter(name):
+                if not is_stray(name):
                     self.altered.append(f"{name}: was added; {record} does not list it")
             elif found[name] != listed[name]:
                 self.altered.append(f"{name}: was changed; its SHA-256 is not the one in {record}")

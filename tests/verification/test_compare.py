@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from adequa.audit.compare import differences, text_difference, uses_system_fonts
 from adequa.audit.extracts import decode_extract, encode_extract
 from adequa.records.table import Columns, Extract, Labels
+from adequa.verification.compare import differences, text_difference, uses_system_fonts
 
 
 def places(recorded, recomputed, jittered=None):

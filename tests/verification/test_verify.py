@@ -161,7 +161,7 @@ def test_another_adequa_says_what_it_could_not_make_again_and_still_checks_the_n
     assert check(folder)[0] == 1
 
 
-def test_a_record_laid_out_anew_and_a_viewers_litter_alter_nothing(folder, check):
+def test_a_record_laid_out_anew_and_a_viewers_stray_files_alter_nothing(folder, check):
     edit_json(folder / "audit.json", lambda _: None)
     (folder / ".DS_Store").write_text("")
     assert check(folder)[1].startswith("Reproduced: ")

@@ -1,5 +1,6 @@
 """Fills a report folder: the results, the report in each format, and the record of them all."""
 
+import json
 from pathlib import Path
 
 from msgspec import Raw
@@ -42,7 +43,9 @@ def fill_folder(
     results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
     audit = _record(sources, parts, git, only, results)
     style = _house_style(study, sources, run_templates)
-    warnings += render(ReportInputs(name, study, shown, style, _provenance(audit, results)), folder, cores)
+    declared = sources.file.declared_keys
+    provenance = _provenance(audit, results, declared if only is None else {"": declared[only]})
+    warnings += render(ReportInputs(name, study, shown, style, provenance), folder, cores)
     (folder / "results.json").write_bytes(results)
     audit = replace(audit, outputs=hashes_of_folder(folder), system=system())
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
@@ -67,6 +70,7 @@ def _record(
         tolerance=record.TOLERANCE,
         declared=sources.file.declared,
         defaults=sources.file.defaults,
+        overrides=sources.overrides,
         resolved=record.resolved_settings(sources.file, only),
         texts=sources.texts,
         data_sha256={name: sha256(text) for name, text in data.items()},
@@ -75,10 +79,9 @@ def _record(
     return replace(audit, fingerprint=record.fingerprint(audit, sha256(results)))
 
 
-def _provenance(audit: Audit, results: bytes) -> Provenance:
+def _provenance(audit: Audit, results: bytes, declared: dict[str, frozenset[str]]) -> Provenance:
     small = sum(map(len, audit.data.values())) <= MOST_BYTES_ATTACHED
     attached = record.encode_audit(audit if small else replace(audit, data={}))
-    keys = [key.split(".") for key, setting in audit.resolved.items() if setting.origin == "declared"]
     return Provenance(
         fingerprint=audit.fingerprint,
         inputs=audit.inputs,
@@ -86,8 +89,9 @@ def _provenance(audit: Audit, results: bytes) -> Provenance:
         commit=audit.git.commit if audit.git else None,
         dirty=audit.git.dirty if audit.git else None,
         tolerance=audit.tolerance,
-        declared=frozenset(".".join(key[:end]) for key in keys for end in range(1, len(key) + 1)),
+        declared=declared,
         attachments={"results.json": results, "audit.json": attached},
+        overrides=json.dumps(audit.overrides, ensure_ascii=False) if audit.overrides else "",
     )
 
 

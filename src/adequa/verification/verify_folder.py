@@ -7,21 +7,22 @@ from typing import Any
 
 import msgspec
 
-from adequa.audit import compare, record
+from adequa.audit import record
 from adequa.audit.environment import CODE, library_versions, system
-from adequa.audit.findings import Findings
 from adequa.audit.hashing import sha256
-from adequa.audit.rebuild import check_by_rebuilding
-from adequa.audit.recompute import recompute
 from adequa.audit.record import Audit
 from adequa.audit.sources import file_keys, part_name
-from adequa.audit.unpacking import NOT_A_FILE
 from adequa.errors import InputError
 from adequa.records.results import results_file
 from adequa.records.storage import to_json
 from adequa.report.inputs import AnalysedResponse
 from adequa.study.load import study_from_keys
 from adequa.study.schema import StudyFile
+from adequa.verification import compare
+from adequa.verification.findings import Findings
+from adequa.verification.rebuild import check_by_rebuilding
+from adequa.verification.recompute import recompute
+from adequa.verification.unpacking import NOT_A_FILE
 
 
 def verify_folder(folder: Path, found: Mapping[str, str], findings: Findings) -> Audit | None:

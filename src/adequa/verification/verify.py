@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from adequa.audit import crate
 from adequa.audit.bundle import BUNDLE, PUBLISHED, project_files
 from adequa.audit.environment import CODE
-from adequa.audit.findings import Findings
 from adequa.audit.hashing import sha256
 from adequa.audit.record import Audit, read_audit
-from adequa.audit.unpacking import NOT_A_FILE, Damaged, plain_hashes, unpacked
-from adequa.audit.verify_folder import verify_folder
 from adequa.errors import InputError
 from adequa.study.load import study_from_keys
+from adequa.verification.findings import Findings
+from adequa.verification.unpacking import NOT_A_FILE, Damaged, plain_hashes, unpacked
+from adequa.verification.verify_folder import verify_folder
 
 REPORT_FILES = ("audit.json", "results.json", "report.html", "report.pdf")
 FROM_A_REBUILD = ("reports", "results", ".snakemake")

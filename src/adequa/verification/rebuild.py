@@ -8,16 +8,17 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from adequa.audit import compare, record
+from adequa.audit import record
 from adequa.audit.bundle import BUNDLE
 from adequa.audit.environment import CODE
-from adequa.audit.findings import Findings
-from adequa.audit.folder import fill_folder
 from adequa.audit.hashing import hashes_of_folder
 from adequa.audit.record import Audit
 from adequa.audit.sources import Sources
 from adequa.report.inputs import AnalysedResponse
+from adequa.report_folder import fill_folder
 from adequa.study.schema import StudyFile
+from adequa.verification import compare
+from adequa.verification.findings import Findings
 
 PAGES = ("report.html", "report.pdf")
 
@@ -34,7 +35,7 @@ def check_by_rebuilding(
         try:
             if not findings.exact:
                 parts = _with_recorded_results(parts, folder, audit)
-            sources = Sources(file, audit.inputs, audit.texts, audit.date, audit.versions)
+            sources = Sources(file, audit.inputs, audit.texts, audit.date, audit.versions, audit.overrides)
             again, _ = fill_folder(
                 Path(scratch), sources, parts, audit.git, audit.part, run_templates=False, cores=2
             )

@@ -3,7 +3,9 @@
 import atexit
 import gc
 import os
+import subprocess
 import sys
+from functools import cache
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -20,3 +22,10 @@ def settle_environment() -> None:
         os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", folders)
     if sys.platform == "win32" and os.access(conda := rf"{sys.prefix}\Library\bin", os.F_OK):
         os.environ.setdefault("WEASYPRINT_DLL_DIRECTORIES", conda)
+
+
+@cache
+def pango_loads() -> bool:
+    """Tried in a process of its own, which spares this one the import."""
+    check = f"from {__name__} import settle_environment; settle_environment(); import weasyprint"
+    return subprocess.run([sys.executable, "-P", "-c", check], capture_output=True).returncode == 0

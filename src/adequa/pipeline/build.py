@@ -1,0 +1,94 @@
+"""Builds a project. Snakemake runs in a process of its own, so any thread may call this."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from subprocess import PIPE, Popen
+
+from msgspec import Struct
+
+from adequa.errors import InputError
+from adequa.pipeline import layout
+from adequa.pipeline.events import LISTENING, Event, read_event
+from adequa.pipeline.faults import Failure
+from adequa.pipeline.published import Published, current_report
+from adequa.pipeline.studies import study_files, study_path
+from adequa.records.files import read_record
+
+
+class Outcome(Struct, frozen=True):
+    ready: bool = False  # the study is built as far as was asked
+    rebuilt: bool = False
+    report: Published | None = None
+    failure: Failure | None = None  # None too if it was not tried, or a stage died without a word
+
+
+class Build(Struct, frozen=True):
+    outcomes: dict[str, Outcome]
+    succeeded: bool  # by Snakemake's exit status
+    rescued: list[Path]  # the folders that the user's own files were moved to
+
+
+def build(
+    project: Path,
+    names: Sequence[str] = (),
+    until: str = "report",
+    options: Sequence[str] = ("--cores", "all"),
+    quiet: bool = True,
+    on_event: Callable[[Event], None] = lambda _: None,
+    stop: threading.Event | None = None,
+) -> Build:
+    """Brings these studies, or all, up to date as far as the stage `until`. Setting `stop` ends it early.
+
+    `options` are Snakemake's. Its messages go to a log if `quiet`, and else to standard error.
+    """
+    outcomes, files = {}, {}
+    for name in names or [path.stem for path in study_files(project)]:
+        try:
+            study_path(project, name)
+            outcomes[name], files[name] = Outcome(), layout.outputs(name, until)
+        except InputError as error:
+            outcomes[name] = Outcome(failure=Failure(error.faults))
+    targets = [file for own in files.values() for file in own] if names or until != "report" else ["all"]
+    written = {name: _written(project / own[-1]) for name, own in files.items()}
+    earlier = set((project / layout.RESCUED).glob("*/*"))
+    succeeded = bool(files) and _snakemake(project, [*targets, *options], quiet, on_event, stop)
+    for name, own in files.items():
+        failure = None if succeeded else read_record(project / layout.failure_file(name), Failure)
+        rebuilt = _written(project / own[-1]) not in (None, written[name])
+        report = current_report(project, name)
+        ready = not failure and (rebuilt or (bool(report) if until == "report" else succeeded))
+        outcomes[name] = Outcome(ready, rebuilt, report, failure)
+    return Build(outcomes, succeeded, sorted(set((project / layout.RESCUED).glob("*/*")) - earlier))
+
+
+def _written(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
+def _snakemake(
+    project: Path,
+    arguments: list[str],
+    quiet: bool,
+    on_event: Callable[[Event], None],
+    stop: threading.Event | None,
+) -> bool:
+    command = [sys.executable, "-P", "-m", "adequa.pipeline.snakemake_process", *arguments, "--nolock"]
+    command += ["--snakefile", str(layout.SNAKEFILE), "--workflow-profile", str(layout.PROFILES / "default")]
+    (project / layout.RESULTS).mkdir(exist_ok=True)
+    with (project / layout.SNAKEMAKE_LOG).open("wb") as log:
+        env, errors = os.environ | {LISTENING: "1"}, log if quiet else None
+        process = Popen(command, cwd=project, env=env, stdin=PIPE, stdout=PIPE, stderr=errors)
+
+    def stop_on_request() -> None:
+        while stop and process.stdin and process.poll() is None:
+            if stop.wait(0.1):
+                return process.stdin.close()
+
+    threading.Thread(target=stop_on_request, daemon=True).start()
+    with process:  # on an error here too, its input is closed and it ends
+        for line in process.stdout or ():
+            on_event(read_event(line))
+        return process.wait() == 0
