@@ -26,6 +26,7 @@ def test_it_builds_the_same_bytes_past_a_bad_study_and_then_rests(built_once, tm
     assert "broken.yaml, line 1: broken YAML" in done.stderr
     assert hashes(project.report) == hashes(built_once.report)
     (project / "config/studies/broken.yaml").unlink()
+    assert re.findall(r"rule (\w+):", project.snakemake("--cores", "all").stderr) == ["index", "default"]
     assert "Nothing to be done" in project.snakemake("--cores", "all").stderr
     assert stages(project.build()) == []
 
