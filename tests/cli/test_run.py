@@ -28,7 +28,7 @@ def test_each_bad_study_gets_its_message_and_stops_no_other(tmp_path):
         "key": "Did you mean 'predictors'",
         "column": "Did you mean 'Water'",
         "alpha": "0.05",
-        "file": "data/absent.csv does not exist",
+        "file": "data/absent.csv: there is no such file",
         "text": "about",
         "a" * 120: "cannot name a folder",
     }

@@ -97,7 +97,7 @@ def test_a_table_dated_in_the_future_is_read(built):
 def test_a_deleted_table_is_a_fault_though_the_report_is_there(built):
     (built / "data/cubes.csv").unlink()
     done = built.run()
-    assert (done.returncode, "data/cubes.csv does not exist" in done.stderr) == (2, True)
+    assert (done.returncode, "data/cubes.csv: there is no such file" in done.stderr) == (2, True)
 
 
 def test_a_new_date_rebuilds_the_report(built):

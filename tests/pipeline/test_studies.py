@@ -10,8 +10,8 @@ from projects import cubes
 
 from adequa.errors import InputError
 from adequa.pipeline import hashes, layout
-from adequa.pipeline.studies import read_study, study_files, study_path
-from adequa.pipeline.tables import read_tables
+from adequa.pipeline.layout import study_files, study_path
+from adequa.pipeline.studies import read_study
 from adequa.study.schema import Study
 
 
@@ -82,11 +82,11 @@ def test_hidden_files_and_notes_are_not_studies(project):
     assert [path.name for path in study_files(project.folder)] == ["cubes.yaml"]
 
 
-def test_a_missing_table_is_named_with_its_key_and_its_nearest_neighbour(project):
-    project.study(data="data/cubs.csv")
-    with pytest.raises(InputError, match=r"data/cubs.csv does not exist.*mean 'data/cubes.csv'") as refused:
-        read_tables(load().file, load().tables)
-    assert refused.value.key == "data"
+def test_a_missing_style_sheet_is_refused_with_its_key(project):
+    project.study(css="config/house.css")
+    with pytest.raises(InputError, match=r"config/house\.css cannot be read") as refused:
+        load().sources()
+    assert refused.value.key == "css"
 
 
 def test_files_outside_the_project_go_by_their_names_alone(project, tmp_path):

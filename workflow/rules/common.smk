@@ -17,8 +17,9 @@ from adequa.pipeline.events import Event, emit
 from adequa.pipeline.hashes import analysis_hash, code_hash, files_hash
 from adequa.pipeline.index import write_index
 from adequa.pipeline.job import hold_project
+from adequa.pipeline.layout import study_files, study_path
 from adequa.pipeline.replace import finish_swap, rescue_from_results
-from adequa.pipeline.studies import read_study, study_files, study_path
+from adequa.pipeline.studies import read_study
 
 STUDIES = []
 for path in study_files(Path()):

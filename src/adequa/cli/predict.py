@@ -11,7 +11,8 @@ from adequa.analysis import Outcome, analyse
 from adequa.errors import InputError, suggestion
 from adequa.forecasting import PREDICTED_COLUMNS, forecast, rules_for_new_table
 from adequa.ingest.extract import extract_file, read_with_cells
-from adequa.pipeline.studies import read_study, study_path
+from adequa.pipeline.layout import study_path
+from adequa.pipeline.studies import read_study
 from adequa.pipeline.tables import read_tables
 from adequa.report.formats.csv_tables import as_text
 from adequa.report.vocabulary import VERDICTS

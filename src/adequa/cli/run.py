@@ -7,14 +7,12 @@ from pathlib import Path
 from textwrap import indent
 
 from adequa.cli.main import BAD_INPUT
-from adequa.errors import InputError, listing, suggestion
+from adequa.errors import InputError, listing
 from adequa.pipeline import layout
 from adequa.pipeline.build import Outcome, build
 from adequa.pipeline.events import Event
 from adequa.pipeline.published import MAIN_FILES, Published
 from adequa.pipeline.slurm import slurm_options
-from adequa.pipeline.studies import study_files
-from adequa.study.load import CONFIG
 
 OUR_FAULT = 3
 NO_MESSAGE = "the run stopped without a message. Check that there is free memory and disk space."
@@ -28,7 +26,7 @@ DOING = {
 
 def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, passed_on: list[str]) -> int:
     known = _known_studies(directory)
-    names = _chosen(studies, known)
+    names = _chosen(studies, known, directory)
     options = slurm_options(directory, names or known) if slurm else []
     options += ["--cores", str(cores or "all")] if cores or not slurm else []
     quiet = not (slurm or passed_on)
@@ -64,7 +62,7 @@ def _known_studies(directory: Path) -> list[str]:
             f"{directory}: there is no such folder. Give the project's folder to --directory.",
             key="--directory",
         )
-    if not (paths := study_files(directory)):
+    if not (paths := layout.study_files(directory)):
         raise InputError(
             f"{directory / layout.STUDIES}: there is no study here. Make one with "
             "`adequa init TABLE --response COLUMN`, or name the project's folder with --directory.",
@@ -73,14 +71,14 @@ def _known_studies(directory: Path) -> list[str]:
     return [path.stem for path in paths]
 
 
-def _chosen(asked: list[str], known: list[str]) -> list[str]:
+def _chosen(asked: list[str], known: list[str], directory: Path) -> list[str]:
     """A study may be given by its file's path, as the shell completes it."""
     paths = map(Path, asked)
     names = [own.stem if own.suffix.lower() in (".yaml", ".yml") else own.name for own in paths]
     names = [typed if typed in known else name for typed, name in zip(asked, names, strict=True)]
-    if unknown := [name for name in names if name not in known]:
-        folder = layout.STUDIES.as_posix()
-        raise InputError(*(f"{folder}: there is no study '{n}'. {suggestion(n, known)}" for n in unknown))
+    for name in names:
+        if name not in known:
+            layout.study_path(directory, name)  # refuses it, before anything is built
     return names
 
 
@@ -122,9 +120,9 @@ def _told(name: str, outcome: Outcome, directory: Path, messages: str) -> str:
     if not outcome.failure:
         return f"{name}: {NO_MESSAGE} See {messages}."
     text, folder = str(InputError(*outcome.failure.faults)), layout.STUDIES.as_posix()
-    if text.startswith((folder, CONFIG)):
+    if text.startswith("config/"):
         return text
-    file = next(path.name for path in study_files(directory) if path.stem == name)
+    file = next(path.name for path in layout.study_files(directory) if path.stem == name)
     return f"{folder}/{file}:" + (f"\n{indent(text, '  ')}" if "\n" in text else f" {text}")
 
 

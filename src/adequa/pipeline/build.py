@@ -12,9 +12,8 @@ from msgspec import Struct
 from adequa.errors import InputError
 from adequa.pipeline import layout
 from adequa.pipeline.events import LISTENING, Event, read_event
-from adequa.pipeline.faults import Failure
+from adequa.pipeline.faults import FAILURE, Failure
 from adequa.pipeline.published import Published, current_report
-from adequa.pipeline.studies import study_files, study_path
 from adequa.records.files import read_record
 
 
@@ -45,18 +44,18 @@ def build(
     `options` are Snakemake's. Its messages go to a log if `quiet`, and else to standard error.
     """
     outcomes, files = {}, {}
-    for name in names or [path.stem for path in study_files(project)]:
+    for name in names or [path.stem for path in layout.study_files(project)]:
         try:
-            study_path(project, name)
+            layout.study_path(project, name)
             outcomes[name], files[name] = Outcome(), layout.outputs(name, until)
         except InputError as error:
             outcomes[name] = Outcome(failure=Failure(error.faults))
     targets = [file for own in files.values() for file in own] if names or until != "report" else ["all"]
     written = {name: _written(project / own[-1]) for name, own in files.items()}
     earlier = set((project / layout.RESCUED).glob("*/*"))
-    succeeded = bool(files) and _snakemake(project, [*targets, *options], quiet, on_event, stop)
+    succeeded = bool(files) and _follow(_start(project, [*targets, *options], quiet), on_event, stop)
     for name, own in files.items():
-        failure = None if succeeded else read_record(project / layout.failure_file(name), Failure)
+        failure = None if succeeded else read_record(project / layout.RESULTS / name / FAILURE, Failure)
         rebuilt = _written(project / own[-1]) not in (None, written[name])
         report = current_report(project, name)
         ready = not failure and (rebuilt or (bool(report) if until == "report" else succeeded))
@@ -68,20 +67,16 @@ def _written(path: Path) -> int | None:
     return path.stat().st_mtime_ns if path.exists() else None
 
 
-def _snakemake(
-    project: Path,
-    arguments: list[str],
-    quiet: bool,
-    on_event: Callable[[Event], None],
-    stop: threading.Event | None,
-) -> bool:
+def _start(project: Path, arguments: list[str], quiet: bool) -> Popen[bytes]:
     command = [sys.executable, "-P", "-m", "adequa.pipeline.snakemake_process", *arguments, "--nolock"]
     command += ["--snakefile", str(layout.SNAKEFILE), "--workflow-profile", str(layout.PROFILES / "default")]
     (project / layout.RESULTS).mkdir(exist_ok=True)
     with (project / layout.SNAKEMAKE_LOG).open("wb") as log:
         env, errors = os.environ | {LISTENING: "1"}, log if quiet else None
-        process = Popen(command, cwd=project, env=env, stdin=PIPE, stdout=PIPE, stderr=errors)
+        return Popen(command, cwd=project, env=env, stdin=PIPE, stdout=PIPE, stderr=errors)
 
+
+def _follow(process: Popen[bytes], on_event: Callable[[Event], None], stop: threading.Event | None) -> bool:
     def stop_on_request() -> None:
         while stop and process.stdin and process.poll() is None:
             if stop.wait(0.1):

@@ -3,12 +3,12 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from msgspec import Struct
 
-from adequa.errors import Fault, InputError, suggestion
+from adequa.errors import Fault, InputError
 
+FAILURE = "logs/failure.json"  # in results/NAME, if the study's last job failed
 CURES = {
     errno.ENOSPC: "Free some disk space, and run again.",
     errno.EDQUOT: "Free some disk space, and run again.",
@@ -16,9 +16,7 @@ CURES = {
     errno.EROFS: "Copy the project to a folder that you can write to.",
     errno.ENOENT: "Check its name and folder.",
 }
-IN_USE = (
-    "Close any program that has it, or a file in it, open; check that you may write there; and run again."
-)
+IN_USE = "Close any program that has it, or a file in it, open; check that you may write there; run again."
 
 
 class Failure(Struct, frozen=True):
@@ -30,16 +28,6 @@ def describe_os_error(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     cure = CURES.get(error.errno or 0, IN_USE)
     return f"{place}{error.strerror or error}. {cure}"
-
-
-def readable(path: Path, key: str) -> Path:
-    """The path, if it leads to a plain file. `key` is the study key that names it."""
-    if path.is_file():
-        return path
-    state = "is a folder or a device" if path.exists() else "does not exist"
-    hint = suggestion(path.as_posix(), [own.as_posix() for own in path.parent.glob("*") if own.is_file()])
-    cure = f"Give the file's path from the project's folder. {hint}".strip()
-    raise InputError(f"{key}: {path.as_posix()} {state}. {cure}", key=key)
 
 
 @contextmanager

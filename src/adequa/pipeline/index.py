@@ -7,7 +7,6 @@ from jinja2 import Template
 from adequa.pipeline import layout
 from adequa.pipeline.published import MAIN_FILES, current_report
 from adequa.pipeline.replace import rescue
-from adequa.pipeline.studies import study_files
 from adequa.records.files import write_whole
 
 SIGNATURE = b"Each study as it stood at the last run of adequa."  # in every index that adequa has written
@@ -15,16 +14,14 @@ SIGNATURE = b"Each study as it stood at the last run of adequa."  # in every ind
 
 def index_page() -> bytes:
     """Also lists the reports whose study file is gone."""
-    studies = [path.stem for path in study_files(Path())]
+    studies = [path.stem for path in layout.study_files(Path())]
     folders = sorted(path.parent.name for path in layout.REPORTS.glob("[!.]*/audit.json"))
     names = [name for name in dict.fromkeys(studies + folders) if name.isprintable()]
     text = Path(__file__).with_name("index.html.j2").read_text(encoding="utf-8")
     page = Template(text, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         reports={name: current_report(Path(), name) for name in names},
         studies=studies,
-        links=lambda name: {
-            own: kind for own, kind in MAIN_FILES.items() if (layout.REPORTS / name / own).is_file()
-        },
+        links=lambda name: [file for file in MAIN_FILES if (layout.REPORTS / name / file).is_file()],
     )
     return page.encode()
 

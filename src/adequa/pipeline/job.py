@@ -12,7 +12,7 @@ from msgspec import Struct, json
 from adequa.errors import Fault, InputError
 from adequa.pipeline import layout
 from adequa.pipeline.events import Event, emit
-from adequa.pipeline.faults import Failure, describe_os_error
+from adequa.pipeline.faults import FAILURE, Failure, describe_os_error
 from adequa.records.files import write_whole
 
 
@@ -30,14 +30,15 @@ def run_stage(stage: str, main: Callable[..., None]) -> None:
     given = dict(argument.removeprefix("--").split("=", 1) for argument in sys.argv[1:])
     job = Job(given.pop("study"), stage)
     emit(Event("started", "", job.study, stage))
-    with FileLock(layout.RESULTS / job.study / ".lock"):  # a job may have outlived a killed run
+    folder = layout.RESULTS / job.study
+    with FileLock(folder / ".lock"):  # a job may have outlived a killed run
         try:
-            layout.failure_file(job.study).unlink(missing_ok=True)
+            (folder / FAILURE).unlink(missing_ok=True)
             main(job, **{name: main.__annotations__[name](value) for name, value in given.items()})
         except Exception as error:
             failure = _failure(job, error)
             with suppress(OSError):  # the disk may be full
-                write_whole(layout.failure_file(job.study), json.encode(failure))
+                write_whole(folder / FAILURE, json.encode(failure))
             sys.exit(str(InputError(*failure.faults)))
 
 
@@ -48,18 +49,15 @@ def require_unchanged(unchanged: bool) -> None:
 
 
 def _failure(job: Job, error: Exception) -> Failure:
-    internal = False
     if isinstance(error, InputError):
-        faults = error.faults
-    elif isinstance(error, OSError):
-        faults = (Fault(f"the {job.stage} stage stopped: {describe_os_error(error)}"),)
-    elif isinstance(error, MemoryError):
-        faults = (Fault(f"the {job.stage} stage ran out of memory. Use fewer rows or terms."),)
-    else:
-        traceback.print_exc()
-        cure = f"Delete results/{job.study} and run again. If it recurs, report it with the logs there."
-        faults, internal = (Fault(f"adequa failed in the {job.stage} stage ({error!r}). {cure}"),), True
-    return Failure(faults, internal)
+        return Failure(error.faults)
+    if isinstance(error, OSError):
+        return Failure((Fault(f"the {job.stage} stage stopped: {describe_os_error(error)}"),))
+    if isinstance(error, MemoryError):
+        return Failure((Fault(f"the {job.stage} stage ran out of memory. Use fewer rows or terms."),))
+    traceback.print_exc()
+    cure = f"Delete results/{job.study} and run again. If it recurs, report it with the logs there."
+    return Failure((Fault(f"adequa failed in the {job.stage} stage ({error!r}). {cure}"),), internal=True)
 
 
 @cache  # which also keeps the lock until the process ends

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from adequa.errors import InputError, suggestion
+from adequa.study.names import name_fault
+
 STUDIES = Path("config/studies")
 RESULTS = Path("results")
 REPORTS = Path("reports")
@@ -24,12 +27,26 @@ SNAKEFILE = SHIPPED / "workflow/Snakefile"
 PROFILES = SHIPPED / "profiles"
 
 
-def failure_file(name: str) -> Path:
-    """Left by the study's last job, if that failed."""
-    return RESULTS / name / "logs/failure.json"
-
-
 def outputs(name: str, until: str = "report") -> list[str]:
     """A study's outputs, as far as this stage."""
     stages = list(OUTPUTS)[: list(OUTPUTS).index(until) + 1]
     return [(RESULTS / name / file).as_posix() for stage in stages for file in OUTPUTS[stage]]
+
+
+def study_files(project: Path) -> list[Path]:
+    """Hidden files and editors' lock files are not studies."""
+    paths = (project / STUDIES).glob("[!.]*")
+    found = [path for path in paths if path.suffix.lower() in (".yaml", ".yml") and path.name[:2] != "~$"]
+    return sorted(found, key=lambda path: path.stem)
+
+
+def study_path(project: Path, name: str) -> Path:
+    """From the project's folder. Raises InputError unless there is such a study and its name is sound."""
+    paths, folder = study_files(project), STUDIES.as_posix()
+    names = [path.stem for path in paths]
+    if name not in names:
+        raise InputError(f"{folder}: there is no study '{name}'. {suggestion(name, names)}")
+    own = paths.pop(names.index(name)).name
+    if fault := name_fault(name, [path.stem for path in paths]):
+        raise InputError(f"{folder}/{own.encode(errors='replace').decode()}: {fault} Rename the file.")
+    return STUDIES / own

@@ -8,13 +8,7 @@ from adequa.audit.hashing import hashes_of_files
 from adequa.pipeline import layout
 from adequa.records.files import read_record
 
-MAIN_FILES = {
-    "report.html": "HTML",
-    "report.pdf": "PDF",
-    "report.docx": "Word",
-    "workings.xlsx": "Excel",
-    "bundle.zip": "Bundle",
-}
+MAIN_FILES = ("report.html", "report.pdf", "report.docx", "workings.xlsx", "bundle.zip")
 EDITABLE = (".docx", ".xlsx", ".tex", ".bib")  # these are meant to be edited, so an edit is no damage
 
 
@@ -39,10 +33,8 @@ class Published(Struct, frozen=True):
         return [file for file, sha in found.items() if sha != self.files[file]]
 
     def is_whole(self, project: Path) -> bool:
-        folder = project / self.folder
-        return all(
-            file.endswith(EDITABLE) and (folder / file).exists() for file in self.changed_files(project)
-        )
+        folder, changed = project / self.folder, self.changed_files(project)
+        return all(file.endswith(EDITABLE) and (folder / file).exists() for file in changed)
 
 
 def read_published(project: Path, name: str) -> Published | None:

@@ -1,4 +1,4 @@
-"""Finds a project's studies, and loads one with the places of the files that it names."""
+"""Loads one of a project's studies, with the places of the files that it names."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -10,11 +10,8 @@ from msgspec import Struct
 from adequa.audit.environment import library_versions, source_date
 from adequa.audit.hashing import sha256_of_file
 from adequa.audit.sources import Sources, file_keys, renamed
-from adequa.errors import InputError, suggestion
-from adequa.pipeline import layout
-from adequa.pipeline.faults import readable
+from adequa.errors import InputError
 from adequa.study.load import CONFIG, checked_overrides, load_study, study_from_keys
-from adequa.study.names import name_fault
 from adequa.study.schema import StudyFile
 
 
@@ -33,34 +30,15 @@ class ProjectStudy(Struct, frozen=True):
 
     def sources(self) -> Sources:
         """Reads the style files and hashes every file, from the project's folder as the working directory."""
-        texts = {}
+        texts, keys = {}, file_keys(self.file)
         for name, path in self.styles.items():
-            key = file_keys(self.file)[name]
             try:
-                texts[name] = readable(Path(path), key).read_text(encoding="utf-8-sig")
-            except UnicodeDecodeError:
-                raise InputError(f"{key}: {path} is not UTF-8 text. Save it as UTF-8.", key=key) from None
+                texts[name] = Path(path).read_text(encoding="utf-8-sig")
+            except (OSError, UnicodeDecodeError):
+                cure = "Give its path from the project's folder, and save it as UTF-8."
+                raise InputError(f"{keys[name]}: {path} cannot be read. {cure}", key=keys[name]) from None
         inputs = {name: sha256_of_file(Path(path)) for name, path in self.files.items()}
         return Sources(self.file, inputs, texts, source_date(), library_versions(), self.overrides)
-
-
-def study_files(project: Path) -> list[Path]:
-    """Hidden files and editors' lock files are not studies."""
-    paths = (project / layout.STUDIES).glob("[!.]*")
-    found = [path for path in paths if path.suffix.lower() in (".yaml", ".yml") and path.name[:2] != "~$"]
-    return sorted(found, key=lambda path: path.stem)
-
-
-def study_path(project: Path, name: str) -> Path:
-    """From the project's folder. Raises InputError unless there is such a study and its name is sound."""
-    paths, folder = study_files(project), layout.STUDIES.as_posix()
-    names = [path.stem for path in paths]
-    if name not in names:
-        raise InputError(f"{folder}: there is no study '{name}'. {suggestion(name, names)}")
-    own = paths.pop(names.index(name)).name
-    if fault := name_fault(name, [path.stem for path in paths]):
-        raise InputError(f"{folder}/{own.encode(errors='replace').decode()}: {fault} Rename the file.")
-    return layout.STUDIES / own
 
 
 def read_study(project: Path, path: Path, overrides: Mapping[str, object] = {}) -> ProjectStudy:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from adequa.audit.extracts import SUFFIX, read_extract
 from adequa.ingest.extract import extract_each
-from adequa.pipeline.faults import readable
 from adequa.records.table import Extract
 from adequa.study.columns import study_needs
 from adequa.study.schema import StudyFile
@@ -17,8 +16,7 @@ def read_tables(file: StudyFile, paths: Mapping[str, str]) -> dict[str, Extract]
     for first, study in file.parts.items():
         if first in extracts:
             continue
-        source = study.data_source
-        path = readable(Path(paths[source.file]), key="data")
+        source, path = study.data_source, Path(paths[study.data_source.file])
         needs = {part: study_needs(own) for part, own in file.parts.items() if own.data_source == source}
         if path.name.endswith(SUFFIX):
             extracts.update({part: read_extract(path, own) for part, own in needs.items()})
