@@ -120,6 +120,8 @@ def stages_to_run():
 
 def report_threads(wildcards):
     """A second core shortens one report, but with more to build it is better spent on another study."""
+    if not (workflow.is_main_process and workflow.local_exec):
+        return 1  # a node must ask for no more than was submitted
     return 2 if {job.wildcards.study for job in stages_to_run()} == {wildcards.study} else 1
 
 
