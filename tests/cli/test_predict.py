@@ -26,6 +26,7 @@ def predict(project, text, *arguments):
     ],
 )
 def test_predictions_match_statsmodels(project, text):
+    project.study(intervals="classical")
     done = predict(project, text, "cubes")
     found = pd.read_csv(io.StringIO(done.stdout))
     fit = smf.ols("Strength ~ Water + Cement", pd.read_csv(project / "data/cubes.csv")).fit()
