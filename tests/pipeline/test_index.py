@@ -18,7 +18,7 @@ def test_it_words_the_verdict_and_links_the_title(built):
     verdict = VERDICTS[built.json("results.json")["models"]["plane"]["verdict"]]
     page = html.unescape(built.read("reports/index.html"))
     assert f"The recommended model, 'plane', is {verdict}." in page
-    assert "models Strength, from 24 observations" in page
+    assert "From 24 observations of the result “Strength”." in page
     assert '<h2><a href="cubes/report.html">' in page
     assert "Out of date" not in page
 
