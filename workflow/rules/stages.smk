@@ -64,6 +64,7 @@ rule validate:
     output:
         results="results/{study}/results.json",
         details="results/{study}/details.zip",
+        models="results/{study}/models.zip",
     log:
         "results/{study}/logs/validate.log",
     conda:
@@ -77,7 +78,8 @@ rule validate:
         software=software("validate"),
     shell:
         "{params.script:q} --study={wildcards.study:q} --ingested={input.ingested:q} --tidy={input.tidy:q}"
-        " --fits={input.fits:q} --results={output.results:q} --details={output.details:q} 2> {log:q}"
+        " --fits={input.fits:q} --results={output.results:q} --details={output.details:q}"
+        " --models={output.models:q} 2> {log:q}"
 
 
 rule report:

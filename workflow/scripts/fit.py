@@ -19,7 +19,7 @@ def main(job: Job, ingested: Path, tidy: Path, fits: Path) -> None:
     fitted = {}
     for part, study in storage.load(ingested, Ingested).file.parts.items():
         with for_part(part):
-            fitted[part] = fit_candidates(tidied[part].dataset, study)
+            fitted[part] = fit_candidates(tidied[part].dataset, study, job.progress)
     storage.save(fitted, fits)
 
 

@@ -9,27 +9,35 @@ from pathlib import Path
 from adequa.audit.sources import part_name
 from adequa.fitting.records import Fits
 from adequa.pipeline.faults import for_part
+from adequa.pipeline.hashes import code_hash
 from adequa.pipeline.job import Job, run_stage
+from adequa.pipeline.stored_models import StoredModels
 from adequa.records import storage
 from adequa.records.files import write_whole
 from adequa.records.ingested import Ingested
 from adequa.records.results import results_file
 from adequa.records.table import Tidy
 from adequa.validation.details import model_details
+from adequa.validation.fitted_models import fitted_models
 from adequa.validation.study import validate_fits
 from adequa.wording import worded
 
 
-def main(job: Job, ingested: Path, tidy: Path, fits: Path, results: Path, details: Path) -> None:
+def main(
+    job: Job, ingested: Path, tidy: Path, fits: Path, results: Path, details: Path, models: Path
+) -> None:
+    read = storage.load(ingested, Ingested)
     tidied = storage.load(tidy, dict[str, Tidy])
     fitted = storage.load(fits, dict[str, Fits])
-    found, shown = {}, {}
-    for part, study in storage.load(ingested, Ingested).file.parts.items():
-        dataset = tidied[part].dataset
+    found, shown, predicting = {}, {}, {}
+    for part, study in read.file.parts.items():
+        name, dataset = part_name(job.study, part), tidied[part].dataset
         with for_part(part):
-            found[part] = worded(validate_fits(part_name(job.study, part), dataset, fitted[part], study))
+            found[part] = worded(validate_fits(name, dataset, fitted[part], study, job.progress))
+            predicting[part] = fitted_models(dataset, fitted[part], found[part], study)
             shown[part] = model_details(dataset, fitted[part], found[part], study)
     storage.save(shown, details)
+    storage.save(StoredModels(read.analysis_hash, code_hash("validate"), predicting), models)
     write_whole(results, storage.to_json(results_file(job.study, found)))
 
 

@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from textwrap import indent
+from time import monotonic
 
 from adequa.cli.main import BAD_INPUT
 from adequa.errors import InputError, listing
@@ -15,6 +16,7 @@ from adequa.pipeline.published import MAIN_FILES, Published
 from adequa.pipeline.slurm import slurm_options
 
 OUR_FAULT = 3
+LONG_SECONDS = 5  # a stage that takes longer says which model it has reached
 NO_MESSAGE = "the run stopped without a message. Check that there is free memory and disk space."
 DOING = {
     "ingest": "reading the table",
@@ -87,13 +89,17 @@ class _Progress:
 
     def __init__(self) -> None:
         self.started = self.total = 0
+        self.began: dict[str, float] = {}
 
     def __call__(self, event: Event) -> None:
         if event.kind == "waiting":
             print(event.text, file=sys.stderr)
         self.total = event.total or self.total
         self.started += event.kind == "started"
-        if event.kind in ("started", "progress"):
+        if event.kind == "started":
+            self.began[event.study] = monotonic()
+        is_long = event.kind == "progress" and monotonic() - self.began[event.study] > LONG_SECONDS
+        if event.kind == "started" or is_long:
             doing = ": ".join(filter(None, [event.study, DOING[event.stage], event.text]))
             line, width = f"[{self.started}/{self.total}] {doing}", shutil.get_terminal_size().columns - 1
             with suppress(BrokenPipeError):
@@ -102,7 +108,7 @@ class _Progress:
 
 def _pass_on(event: Event) -> None:
     """Snakemake's own messages tell of the jobs."""
-    if event.kind not in ("planned", "started"):
+    if event.kind not in ("planned", "started", "progress"):
         print(event.text, flush=True)
 
 

@@ -11,12 +11,13 @@ REPORTS = Path("reports")
 INDEX = REPORTS / "index.html"
 RESCUED = REPORTS / "_edited"
 SNAKEMAKE_LOG = RESULTS / ".snakemake.log"
+MODELS = "models.zip"
 
 # Each stage's outputs in results/NAME, as the rules declare them.
 OUTPUTS = {
     "ingest": ("tidy.zip", "ingested.zip"),
     "fit": ("fits.zip",),
-    "validate": ("results.json", "details.zip"),
+    "validate": ("results.json", "details.zip", MODELS),
     "report": ("preview.html", "published.json"),
 }
 
