@@ -17,9 +17,8 @@ from adequa.records.storage import to_json
 from adequa.report.document import HouseStyle
 from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.report.render import render
+from adequa.report.style_sheet import only_styles
 from adequa.study.schema import Study
-
-MOST_BYTES_ATTACHED = 2_000_000  # of data in the PDF's copy of the record
 
 
 def fill_folder(
@@ -28,26 +27,35 @@ def fill_folder(
     parts: dict[str, AnalysedResponse],
     git: Git | None,
     only: str | None = None,
-    run_templates: bool = True,
+    trusted: bool = True,
     cores: int = 1,
 ) -> tuple[Audit, list[str]]:
-    """Returns the record, and warnings for the user. With `only`, it is the folder of that one response."""
+    """Returns the record, and warnings for the user. With `only`, it is the folder of that one response.
+
+    Unless the study is `trusted`, it gets no template and no style sheet that could change what it says.
+    """
     warnings = []
     if only is None and "" not in parts:
         for name, part in parts.items():
             (folder / name).mkdir()
-            warnings += fill_folder(folder / name, sources, {name: part}, git, name, run_templates, cores)[1]
+            warnings += fill_folder(folder / name, sources, {name: part}, git, name, trusted, cores)[1]
     study = sources.file.study if only is None else parts[only].study
     shown = parts if only is None else {"": parts[only]}
     name = part_name(sources.file.name, only)
     results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
     audit = _record(sources, parts, git, only, results)
-    style = _house_style(study, sources, run_templates)
+    style = _house_style(study, sources, trusted)
     declared = sources.file.declared_keys
     provenance = _provenance(audit, results, declared if only is None else {"": declared[only]})
     warnings += render(ReportInputs(name, study, shown, style, provenance), folder, cores)
     (folder / "results.json").write_bytes(results)
-    audit = replace(audit, outputs=hashes_of_folder(folder), system=system())
+    outputs = {
+        name: sha
+        for name, sha in hashes_of_folder(folder).items()
+        if Path(name).name != record.GIT_ATTRIBUTES
+    }
+    audit = replace(audit, outputs=outputs, system=system())
+    (folder / record.GIT_ATTRIBUTES).write_bytes(record.KEEP_BYTES)
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
     return audit, list(dict.fromkeys(warnings))
 
@@ -80,8 +88,7 @@ def _record(
 
 
 def _provenance(audit: Audit, results: bytes, declared: dict[str, frozenset[str]]) -> Provenance:
-    small = sum(map(len, audit.data.values())) <= MOST_BYTES_ATTACHED
-    attached = record.encode_audit(audit if small else replace(audit, data={}))
+    attached = record.encode_audit(replace(audit, data={}))
     return Provenance(
         fingerprint=audit.fingerprint,
         inputs=audit.inputs,
@@ -95,7 +102,8 @@ def _provenance(audit: Audit, results: bytes, declared: dict[str, frozenset[str]
     )
 
 
-def _house_style(study: Study, sources: Sources, run_templates: bool) -> HouseStyle:
+def _house_style(study: Study, sources: Sources, trusted: bool) -> HouseStyle:
+    css = sources.texts[study.css] if study.css else ""
     return HouseStyle(
         author=study.author,
         institution=study.institution,
@@ -103,6 +111,6 @@ def _house_style(study: Study, sources: Sources, run_templates: bool) -> HouseSt
         paper=study.paper,
         appendix=study.appendix,
         first_page=study.first_page,
-        css=sources.texts[study.css] if study.css else "",
-        template=sources.texts[study.template] if study.template and run_templates else None,
+        css=css if trusted or only_styles(css) else "",
+        template=sources.texts[study.template] if study.template and trusted else None,
     )

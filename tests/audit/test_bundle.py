@@ -77,7 +77,9 @@ def test_roc_validator_accepts_it(full, tmp_path):
     assert command(*validate, bundle.folder).returncode
 
 
-@pytest.mark.parametrize("name", ["data/cubes.csv", "data/cubes.extract.json", "config/studies/cubes.yaml"])
+@pytest.mark.parametrize(
+    "name", ["data/cubes.csv", "data/cubes.extract.json", "config/studies/cubes.yaml", "requirements.txt"]
+)
 def test_an_edit_beside_the_report_is_caught_even_with_fresh_hashes(bundled, tmp_path, name):
     contents = members(bundled.report / "bundle.zip")
     old, new = contents[name], contents[name].replace(b"7", b"8")

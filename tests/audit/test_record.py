@@ -42,7 +42,8 @@ def test_it_hashes_every_input_and_output(full):
     audit, files = full.json("audit.json"), hashes(full.folder)
     inputs = ("config/studies/cubes.yaml", "config/config.yaml", "data/cubes.csv")
     assert audit["inputs"] == {name: files[name] for name in inputs}
-    assert audit["outputs"] | {"audit.json": files["reports/cubes/audit.json"]} == hashes(full.report)
+    unlisted = {name: files[f"reports/cubes/{name}"] for name in ("audit.json", ".gitattributes")}
+    assert audit["outputs"] | unlisted == hashes(full.report)
 
 
 def test_each_value_is_marked_as_declared_or_default(full):
@@ -75,7 +76,8 @@ def test_the_pdf_carries_the_results_the_record_and_on_every_page_the_fingerprin
     pdf, audit = pypdf.PdfReader(full.report / "report.pdf"), full.json("audit.json")
     assert pdf.attachments["results.json"] == [(full.report / "results.json").read_bytes()]
     attached = json.loads(pdf.attachments["audit.json"][0])
-    assert attached | {"outputs": audit["outputs"], "system": audit["system"]} == audit
+    assert attached["data"] == {}
+    assert attached | {key: audit[key] for key in ("outputs", "system", "requirements", "data")} == audit
     assert all(audit["fingerprint"] in page.extract_text() for page in pdf.pages)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from forging import cover_up, edit_json
 from projects import ADEQUA, Project, command
 
 from adequa.audit.record import decode_results, read_audit
@@ -39,14 +40,21 @@ def test_no_stored_value_is_lost_on_reading(reports):
 @pytest.mark.parametrize("path", ["cured", "cured/bundle.zip", "pair", "pair/slump"])
 def test_it_is_not_called_altered(reports, path):
     done = command(*ADEQUA, "verify", reports / path)
-    assert (done.returncode, done.stdout.split()[0]) == (0, "Reproduced"), done.stdout + done.stderr
+    assert (done.returncode, done.stdout.partition(":")[0]) == (4, "Partly confirmed"), (
+        done.stdout + done.stderr
+    )
+    for said in ("edition 1 of the rules", "adequa 0.1.0 confirms", "as recorded: ", "by today's rules: "):
+        assert said in done.stdout
+    assert "cannot be fitted" not in done.stdout
 
 
 def test_an_edited_coefficient_is_altered(reports, tmp_path):
     folder = shutil.copytree(reports / "pair/slump", tmp_path / "slump")
-    results = json.loads((folder / "results.json").read_bytes())
-    results["models"]["surface"]["coefficients"]["w/c"]["estimate"] *= 1.01
-    (folder / "results.json").write_text(json.dumps(results))
+    edit_json(
+        folder / "results.json",
+        lambda own: own["models"]["surface"]["coefficients"]["w/c"].update(estimate=1.0),
+    )
+    cover_up(folder)
     done = command(*ADEQUA, "verify", folder)
     assert (done.returncode, "coefficients.w/c.estimate" in done.stdout) == (1, True), done.stdout
 

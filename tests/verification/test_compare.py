@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import numpy as np
@@ -5,7 +6,10 @@ import pytest
 
 from adequa.audit.extracts import decode_extract, encode_extract
 from adequa.records.table import Columns, Extract, Labels
-from adequa.verification.compare import differences, text_difference, uses_system_fonts
+from adequa.report.figures.style import SETTINGS
+from adequa.report.formats.pdf import uses_system_fonts
+from adequa.verification.compare import differences, text_difference
+from adequa.verification.pictures import pixel_mismatch
 
 
 def places(recorded, recomputed, jittered=None):
@@ -56,3 +60,20 @@ def test_a_pdf_with_a_font_of_the_system_is_told_from_one_without(full, tmp_path
     HTML(string="<p>In whatever font the system has").write_pdf(tmp_path / "other.pdf")
     assert uses_system_fonts(tmp_path / "other.pdf")
     assert not uses_system_fonts(full.report / "report.pdf")
+
+
+def test_a_picture_may_shift_by_a_pixel_but_no_small_digit_passes_for_another():
+    import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    def drawn(text):
+        with matplotlib.rc_context(SETTINGS):
+            canvas = FigureCanvasAgg(Figure((0.5, 0.3), 200))
+            canvas.figure.text(0.2, 0.3, text, size=7)
+            canvas.draw()
+        return np.array(canvas.buffer_rgba())[..., :3]
+
+    digits = list(map(drawn, "0123456789"))
+    assert all(pixel_mismatch(*pair) for pair in itertools.combinations(digits, 2))
+    assert not any(pixel_mismatch(own, np.roll(own, 1, axis=1)) for own in digits)

@@ -6,47 +6,14 @@ import shutil
 import sys
 
 import pytest
+from forging import claim, cover_up, edit_json, edit_text
 from msgspec.structs import replace
-from projects import ADEQUA, Project, command, hashes
+from projects import ADEQUA, Project, command, git, hashes
 
 from adequa.audit import record
-from adequa.audit.hashing import sha256
 from adequa.cli.verify import verify
 from adequa.errors import InputError
 from adequa.study.load import study_from_keys
-
-
-@pytest.fixture
-def folder(plain, tmp_path):
-    return shutil.copytree(plain.report, tmp_path / "handed over")
-
-
-@pytest.fixture
-def check(capsys):
-    return lambda path: (verify(path), capsys.readouterr().out)
-
-
-def edit_json(path, change):
-    content = json.loads(path.read_bytes())
-    change(content)
-    path.write_text(json.dumps(content), encoding="utf-8")
-
-
-def edit_text(path, old, new):
-    content = path.read_bytes()
-    assert old.encode() in content
-    path.write_bytes(content.replace(old.encode(), new.encode()))
-
-
-def cover_up(folder):
-    """What a careful forger does: fresh hashes of the data and the files, and a fresh fingerprint."""
-    audit = record.read_audit(folder / "audit.json")
-    old = audit.fingerprint
-    audit = replace(audit, data_sha256={part: sha256(data) for part, data in audit.data.items()})
-    new = record.fingerprint(audit, hashes(folder)["results.json"])
-    edit_text(folder / "report.html", old, new)
-    outputs = {name: sha for name, sha in hashes(folder).items() if name != "audit.json"}
-    (folder / "audit.json").write_bytes(record.encode_audit(replace(audit, fingerprint=new, outputs=outputs)))
 
 
 def raise_r2(results, factor=1.001):
@@ -59,7 +26,7 @@ def test_every_format_is_reproduced_with_no_project_around(full, tmp_path):
     done = command(*ADEQUA, "verify", "alone", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.startswith(f"Reproduced: cubes, fingerprint {full.json('audit.json')['fingerprint']}")
-    assert "hash only" not in done.stdout
+    assert "have the same bytes" in done.stdout
     assert hashes(tmp_path) == before
     (folder / "report.pdf").write_bytes((folder / "report.pdf").read_bytes() + b"%")
     (folder / "bundle.zip").unlink()
@@ -148,21 +115,27 @@ def test_other_versions_and_their_rounding_are_within_tolerance(folder, check):
     assert "numpy: 1.0.0 in the record" in output
 
 
-def test_another_adequa_says_what_it_could_not_make_again_and_still_checks_the_numbers(folder, check):
-    edit_json(folder / "audit.json", lambda audit: audit["system"].update({"adequa code": "0" * 12}))
-    edit_text(folder / "report.html", "Strength", "Weakness")
+def test_another_adequa_still_has_its_numbers_checked(folder, check):
+    claim(folder, **{"adequa code": "0" * 12})
+    assert check(folder)[0] == 0
+    edit_json(folder / "results.json", lambda own: own["selection"].update(explanation="It is the best."))
     cover_up(folder)
-    status, output = check(folder)
-    assert status == 0
-    assert "Checked by hash only, as another adequa made them" in output
-    assert "Weakness" in output
+    assert check(folder)[0] == 4
     edit_json(folder / "results.json", raise_r2)
     cover_up(folder)
     assert check(folder)[0] == 1
 
 
+def test_gits_line_ends_leave_it_whole(folder, tmp_path, check):
+    git(tmp_path, "init", "-q")
+    git(tmp_path, "add", ".")
+    git(tmp_path, "commit", "-qm", "A report")
+    git(tmp_path, "-c", "core.autocrlf=true", "clone", "-q", ".", "on windows")
+    assert check(tmp_path / "on windows" / folder.name)[0] == 0
+
+
 def test_a_record_laid_out_anew_and_a_viewers_stray_files_alter_nothing(folder, check):
-    edit_json(folder / "audit.json", lambda _: None)
+    (folder / "audit.json").write_text(json.dumps(json.loads((folder / "audit.json").read_bytes())))
     (folder / ".DS_Store").write_text("")
     assert check(folder)[1].startswith("Reproduced: ")
 
@@ -192,8 +165,7 @@ def test_it_does_not_run_the_studys_template(tmp_path, check):
     (project.report / "report.html").write_text(project.json("audit.json")["fingerprint"])
     cover_up(project.report)
     status, output = check(project.report)
-    assert status == 0, output
-    assert "template is code, and is not run: report.html" in output
+    assert (status, "template can show anything, and is not run" in output) == (4, True)
 
 
 def test_each_response_verifies_alone_and_with_the_others(tmp_path, check):
@@ -215,6 +187,8 @@ def test_what_is_no_report_is_bad_input(folder, tmp_path):
     for path, said in [("absent", "no such"), (".", "no report"), ("notes.txt", "no zip"), (folder, "newer")]:
         with pytest.raises(InputError, match=said):
             verify(tmp_path / path)
+    with pytest.raises(InputError, match="there already"):
+        verify(folder, tmp_path)
 
 
 def test_a_style_sheet_in_the_record_cannot_read_a_file(full, tmp_path, check):
@@ -227,5 +201,5 @@ def test_a_style_sheet_in_the_record_cannot_read_a_file(full, tmp_path, check):
     audit = replace(audit, declared=declared, resolved=resolved, texts=texts)
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
     cover_up(folder)
-    status, output = check(folder)
-    assert (status, "cannot be made again" in output) == (1, True)
+    check(folder, tmp_path / "rebuilt")
+    assert "outside.css" not in (tmp_path / "rebuilt/report.html").read_text(encoding="utf-8")

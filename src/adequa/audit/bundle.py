@@ -16,7 +16,7 @@ from adequa.audit import crate
 from adequa.audit.environment import installed_requirements
 from adequa.audit.extracts import SUFFIX, decode_extract
 from adequa.audit.hashing import sha256, sha256_of_file
-from adequa.audit.record import Audit, encode_audit
+from adequa.audit.record import GIT_ATTRIBUTES, KEEP_BYTES, Audit, encode_audit
 from adequa.audit.sources import renamed
 from adequa.records.table import Extract
 from adequa.report.formats.csv_tables import as_text
@@ -55,9 +55,10 @@ To build the report again, into `reports/`:
 
 def add_bundle(folder: Path, audit: Audit, file: StudyFile) -> list[str]:
     """Zips a finished report folder, and adds the zip to the folder's record. Returns warnings."""
+    audit = replace(audit, requirements=installed_requirements())
+    (folder / "audit.json").write_bytes(encode_audit(audit))
     members: dict[str, bytes | Path] = {
         **project_files(audit),
-        "requirements.txt": "".join(f"{line}\n" for line in installed_requirements()).encode(),
         **{f"{PUBLISHED}/{name}": folder / name for name in ["audit.json", *audit.outputs]},
     }
     described = {
@@ -88,7 +89,13 @@ def project_files(audit: Audit) -> dict[str, bytes]:
             {"pip": ["-r requirements.txt"]},
         ],
     }
-    return {"README.md": readme.encode(), "environment.yml": _yaml(environment), **dict(_study_files(audit))}
+    return {
+        GIT_ATTRIBUTES: KEEP_BYTES,
+        "README.md": readme.encode(),
+        "environment.yml": _yaml(environment),
+        "requirements.txt": "".join(f"{line}\n" for line in audit.requirements).encode(),
+        **dict(_study_files(audit)),
+    }
 
 
 def _study_files(audit: Audit) -> Iterator[tuple[str, bytes]]:

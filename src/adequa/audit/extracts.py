@@ -1,14 +1,13 @@
 """The data that a study used, as JSON: in the audit record, and as a bundle's table."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import numpy as np
 
 from adequa.errors import InputError, listing
 from adequa.records.table import Extract
-from adequa.stats.arrays import Ints
 from adequa.study.columns import Needs
 
 SUFFIX = ".extract.json"
@@ -47,8 +46,9 @@ def read_extract(path: Path, needs: Needs) -> Extract:
 
 
 def _array(kind: Any, values: Any) -> Any:
+    (scalar,) = get_args(get_args(kind)[1])  # of ndarray[shape, dtype[scalar]]
     try:
-        array = np.array(values, np.int64 if kind == Ints else np.float64)
+        array = np.array(values, np.int64 if scalar is np.int64 else np.float64)
     except OverflowError as error:
         raise ValueError(error) from None
     if array.ndim != 1:

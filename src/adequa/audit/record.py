@@ -18,6 +18,8 @@ from adequa.study.schema import StudyFile
 
 FORMAT = 1
 TOLERANCE = 1e-6  # relative
+# Git would else convert the line ends of a report, on the way to Windows or from it.
+GIT_ATTRIBUTES, KEEP_BYTES = ".gitattributes", b"* -text\n"
 
 
 class Setting(Struct, frozen=True):
@@ -46,6 +48,7 @@ class Audit(Struct, frozen=True):
     data_sha256: dict[str, str]
     data: dict[str, Raw]  # an extract for each response; a study without `responses` has the one key ""
     overrides: dict[str, Any] = {}  # the keys that Snakemake's config set; `declared` has taken them in
+    requirements: list[str] = []  # with a bundle: every installed library that adequa needs, pinned
 
 
 class NewerFormat(InputError):

@@ -62,7 +62,7 @@ def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
         return predict(options.study, options.table, options.model, options.directory)
     from adequa.cli.verify import verify
 
-    return verify(options.path)
+    return verify(options.path, options.rebuild)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,6 +97,12 @@ def _parser() -> argparse.ArgumentParser:
 
     verify = command("verify", "check a report against its audit record, and recompute it", in_project=False)
     verify.add_argument("path", type=Path, metavar="PATH", help="a report folder or a bundle")
+    verify.add_argument(
+        "--rebuild",
+        type=Path,
+        metavar="FOLDER",
+        help="write the report as the data gives it into this new folder",
+    )
 
     predict = command("predict", "apply a study's model to new rows, as CSV on standard output")
     predict.add_argument("study", metavar="STUDY", help="a name in config/studies")

@@ -1,53 +1,67 @@
-"""`adequa verify`: says whether a report is reproduced, reproduced within tolerance, or altered."""
+"""`adequa verify`: says whether a report is reproduced, partly confirmed, or altered."""
 
 import sys
 from pathlib import Path
 
 from adequa.audit.record import TOLERANCE
-from adequa.errors import counted, listing
+from adequa.errors import InputError, counted
 from adequa.verification.findings import Findings
 from adequa.verification.verify import verify_path
 
-ALTERED = 1
+ALTERED, PARTLY_CONFIRMED = 1, 4
 MOST_SHOWN = 20
 
 
-def verify(path: Path) -> int:
+def verify(path: Path, rebuild: Path | None = None) -> int:
+    """Prints the outcome, and returns the exit status."""
+    if rebuild and rebuild.exists():
+        raise InputError(f"{rebuild}: this is there already. Name a new folder.", key="--rebuild")
     if sys.stderr.isatty():
         print("Checking the hashes, recomputing, and making the report again...", file=sys.stderr)
-    findings = verify_path(path)
-    for line in _altered(findings) if findings.altered else _reproduced(findings):
-        print("".join(sign if sign.isprintable() else "?" for sign in line))  # the text is a stranger's
-    return ALTERED if findings.altered else 0
-
-
-def _altered(findings: Findings) -> list[str]:
-    faults = list(dict.fromkeys(findings.altered))
-    hidden = [f"... and {len(faults) - MOST_SHOWN:,} more."] if len(faults) > MOST_SHOWN else []
-    lines = [*faults[:MOST_SHOWN], *hidden, *_versions(findings)]
-    return [f"Altered: {findings.study or 'this report'}", *(f"  {line}" for line in lines)]
-
-
-def _reproduced(findings: Findings) -> list[str]:
-    lines = [f"{counted(findings.files, 'file')} match the record."]
-    if findings.exact:
-        lines.append("Every number follows from the recorded data and study, to the last digit.")
-    else:
-        lines.append(f"Every number follows from the recorded data and study, to a relative {TOLERANCE:g}.")
-    if not findings.exact and not findings.other_versions:
-        lines.append("The versions are the same; another processor can round differently.")
-    if not findings.not_rebuilt:
-        lines.append("The report, its tables and its figures were made again, and agree.")
-    for reason, names in findings.not_rebuilt.items():
-        lines.append(f"Checked by hash only, as {reason}: {listing(names, most=4)}.")
-    loosely = findings.other_versions or not findings.exact
-    status = "Reproduced within tolerance" if loosely else "Reproduced"
-    title = f"{status}: {findings.study}, fingerprint {findings.fingerprint}"
-    return [title, *(f"  {line}" for line in lines + _versions(findings))]
-
-
-def _versions(findings: Findings) -> list[str]:
-    return [
+    findings = verify_path(path, rebuild)
+    status = ALTERED if findings.altered else PARTLY_CONFIRMED if findings.unchecked else 0
+    title, *lines = {ALTERED: _altered, PARTLY_CONFIRMED: _partly, 0: _reproduced}[status](findings)
+    lines += [
         f"Other version of {name}: {recorded} in the record, {here} here."
         for name, (recorded, here) in findings.other_versions.items()
     ]
+    if findings.rebuilt and rebuild:
+        lines.append(f"The report as the recorded data gives it: {rebuild / 'report.html'}")
+    elif findings.rebuilt and status:
+        lines.append("To read the report as the recorded data gives it, add --rebuild FOLDER.")
+    for line in (title, *(f"  {line}" for line in lines)):
+        print("".join(sign if sign.isprintable() else "?" for sign in line))  # the text is a stranger's
+    return status
+
+
+def _altered(findings: Findings) -> list[str]:
+    return [f"Altered: {findings.study or 'this report'}", *_first(findings.altered)]
+
+
+def _partly(findings: Findings) -> list[str]:
+    return [
+        f"Partly confirmed: {findings.study}, fingerprint {findings.fingerprint}",
+        f"{counted(findings.files, 'file')} match the record's hashes, and no number was found to be wrong.",
+        *findings.notes,
+        "Not confirmed:",
+        *(f"  {line}" for line in _first(findings.unchecked)),
+    ]
+
+
+def _reproduced(findings: Findings) -> list[str]:
+    is_same = findings.exact and findings.same_bytes and not findings.other_versions
+    closeness = "to the last digit" if findings.exact else f"to a relative {TOLERANCE:g}"
+    return [
+        f"Reproduced{'' if is_same else ' within tolerance'}: {findings.study}, fingerprint "
+        f"{findings.fingerprint}",
+        f"{counted(findings.files, 'file')} match the record.",
+        f"Every number follows from the recorded data and study, {closeness}.",
+        "The report, its tables and its figures were made again, and "
+        + ("have the same bytes." if findings.same_bytes else "read and look the same."),
+        *findings.notes,
+    ]
+
+
+def _first(found: list[str]) -> list[str]:
+    lines = list(dict.fromkeys(found))
+    return lines[:MOST_SHOWN] + [f"... and {len(lines) - MOST_SHOWN:,} more."] * (len(lines) > MOST_SHOWN)

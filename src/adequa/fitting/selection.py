@@ -81,3 +81,11 @@ def fit_chosen(
         augmented = factorise(form.design(observations.columns), y)
     fit = fit_factorised(spec, form, observations, y, augmented)
     return replace(fit, choice=Choice(start, pool, steps[: len(added)], steps[len(added) :]))
+
+
+def with_terms(fit: Fit, names: list[str], observations: Observations) -> Fit:
+    """A linear fit made again with only these of its coefficients."""
+    assert isinstance(fit.form, LinearForm)
+    form = fit.form.keeping([index for index, name in enumerate(fit.form.names) if name in names] or [0])
+    y = fit.spec.scale.forward(observations.response)
+    return fit_factorised(fit.spec, form, observations, y, factorise(form.design(observations.columns), y))

@@ -18,6 +18,8 @@ from adequa.validation.model import power_profile
 from adequa.validation.pictures import picture
 from adequa.validation.significance import LADDER, beta
 
+NO_SHARE = 1e-10  # what solving for the shares leaves of a zero
+
 
 @np.errstate(all="ignore")
 def model_details(dataset: Dataset, fits: Fits, results: Results, study: Study) -> dict[str, ModelDetail]:
@@ -91,9 +93,10 @@ def _beta_by_alpha(tested: FitUnderTest, model: Model) -> Curve:
 
 def _shares(tested: FitUnderTest, control: Observations | None) -> Shares:
     def table(rows: Observations) -> Floats:
-        return np.array(
+        shares = np.array(
             list(coordinates(tested.form, tested.spec, rows.columns).values())[: tested.components]
         )
+        return np.where(np.abs(shares) < NO_SHARE, 0.0, shares)
 
     return Shares(
         tested.form.names[: tested.components],

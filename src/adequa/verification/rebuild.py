@@ -1,61 +1,46 @@
 """Checks a folder's files by making them again, which finds an edit that was given fresh hashes."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from adequa.audit import record
 from adequa.audit.bundle import BUNDLE
-from adequa.audit.environment import CODE
+from adequa.audit.environment import library_versions
 from adequa.audit.hashing import hashes_of_folder
 from adequa.audit.record import Audit
 from adequa.audit.sources import Sources
+from adequa.report.formats.pdf import uses_system_fonts
 from adequa.report.inputs import AnalysedResponse
+from adequa.report.sections.audit import versions_line
+from adequa.report.style_sheet import only_styles
 from adequa.report_folder import fill_folder
 from adequa.study.schema import StudyFile
-from adequa.verification import compare
-from adequa.verification.findings import Findings
+from adequa.verification.findings import Findings, Mismatch
+from adequa.verification.stray_files import is_stray
 
 PAGES = ("report.html", "report.pdf")
 
 
-def check_by_rebuilding(
-    folder: Path,
-    found: Mapping[str, str],
-    audit: Audit,
-    file: StudyFile,
-    parts: dict[str, AnalysedResponse],
-    findings: Findings,
-) -> None:
-    with TemporaryDirectory() as scratch:
-        try:
-            if not findings.exact:
-                parts = _with_recorded_results(parts, folder, audit)
-            sources = Sources(file, audit.inputs, audit.texts, audit.date, audit.versions, audit.overrides)
-            again, _ = fill_folder(
-                Path(scratch), sources, parts, audit.git, audit.part, run_templates=False, cores=2
-            )
-        except ValueError as error:
-            faults = [f"report.html: cannot be made again ({error})"]
-        else:
-            findings.compare_versions(audit.system, again.system)
-            faults = list(
-                _Comparison(folder, Path(scratch), audit, again.fingerprint, file, findings).faults(found)
-            )
-    if CODE not in findings.other_versions:
-        findings.altered += faults
-    elif faults:
-        findings.not_rebuilt["another adequa made them and this one makes them differently"] = faults
+def rebuild(target: Path, audit: Audit, file: StudyFile, parts: dict[str, AnalysedResponse]) -> Audit:
+    """Makes the report of a record, without whatever in the study could change what it says."""
+    sources = Sources(file, audit.inputs, audit.texts, audit.date, audit.versions, audit.overrides)
+    return fill_folder(target, sources, parts, audit.git, audit.part, trusted=False, cores=2)[0]
 
 
-def _with_recorded_results(
+def with_printed_versions(audit: Audit, page: Path) -> Audit:
+    """The versions are a claim that nothing can check, so a page that names those in use here is believed."""
+    here = library_versions()
+    return replace(audit, versions=here) if versions_line(here).encode() in page.read_bytes() else audit
+
+
+def with_recorded_results(
     parts: dict[str, AnalysedResponse], folder: Path, audit: Audit
 ) -> dict[str, AnalysedResponse]:
-    """The recorded digits were found to hold, and they are the ones that the report prints."""
+    """For when the recorded digits were found to hold: they are the ones that the report prints."""
     keys = list(parts) if audit.part is None else [""]
     recorded = record.decode_results((folder / "results.json").read_bytes(), keys)
     return {
@@ -65,65 +50,56 @@ def _with_recorded_results(
 
 
 @dataclasses.dataclass(frozen=True)
-class _Comparison:
+class Comparison:
+    """A report folder beside its rebuild."""
+
     folder: Path
     rebuilt: Path
     audit: Audit
-    fingerprint: str  # of the rebuild
     file: StudyFile
     findings: Findings
 
-    def faults(self, found: Mapping[str, str]) -> Iterator[str]:
+    def check(self, found: Mapping[str, str]) -> None:
+        """`found` has the hashes of the folder's files."""
         again = hashes_of_folder(self.rebuilt)
         for name in self.audit.outputs:
-            checked = name.endswith(("results.json", BUNDLE))  # each in its own way
-            if not checked and found[name] != again.get(name) and (fault := self._fault(name)):
-                yield f"{name}: {fault}"
+            if not name.endswith(("results.json", BUNDLE)) and found[name] != again.get(name):
+                self.findings.same_bytes &= name.endswith("audit.json")  # which holds the system's versions
+                if mismatch := self._not_remade(name) or self._mismatch(name):
+                    self.findings.add(name, mismatch)
         had_pango = "pango" in self.audit.system
         for name in again:
-            if name not in found and (had_pango or not name.endswith("report.pdf")):
-                yield f"{name}: is missing, and was taken out of audit.json"
+            if name not in found and not is_stray(name) and (had_pango or not name.endswith("report.pdf")):
+                self.findings.add(name, Mismatch("is missing, and was taken out of audit.json"))
 
-    def _fault(self, name: str) -> str | None:
-        """What is wrong with a file whose bytes differ, if anything."""
-        ours, again, findings = self.folder / name, self.rebuilt / name, self.findings
-        strict = findings.exact and not findings.other_versions
-        if excuse := self._excuse(name):
-            findings.skip(name, excuse)
-        elif not again.is_file():
-            return "is not a file that this study makes"
-        elif ours.name == "audit.json":
-            return (
-                None
-                if _lasting(ours) == _lasting(again)
-                else "does not agree with the study's own audit.json"
-            )
-        elif compare.has_text(name) and (gap := compare.file_difference(ours, again, self._settled_words())):
-            return str(gap)
-        elif strict:
-            return "is not the file that the data gives"
-        elif not compare.has_text(name):
-            findings.skip(name, "their bytes depend on the versions and the machine")
-        return None
-
-    def _excuse(self, name: str) -> str | None:
+    def _not_remade(self, name: str) -> Mismatch | None:
         part, _, base = name.rpartition("/")
         study = self.file.parts.get(part or self.audit.part or "", self.file.study)
-        if study.template and base in PAGES:
-            return "the study's own template is code, and is not run"
-        if base != "report.pdf" or "pdf" not in study.wanted_formats:
+        if base in PAGES and study.template:
+            return Mismatch("the study's own template can show anything, and is not run", innocent=True)
+        if base in PAGES and study.css and not only_styles(self.audit.texts[study.css]):
+            return Mismatch("the study's own style sheet can add, move or hide text", innocent=True)
+        if (self.rebuilt / name).is_file():
             return None
-        if not (self.rebuilt / name).exists():
-            return "Pango is not installed here"
-        if any(compare.uses_system_fonts(folder / name) for folder in (self.folder, self.rebuilt)):
-            return "some of the text is set in the fonts of a machine"
-        return None
+        if base == "report.pdf" and "pdf" in study.wanted_formats:
+            return Mismatch("cannot be made again here, as Pango is not installed", innocent=True)
+        return Mismatch("is not a file that this study makes")
 
-    def _settled_words(self) -> list[str]:
-        """A report prints the versions and its fingerprint, which have checks of their own."""
-        others = self.findings.other_versions
-        versions = [version for name in others if name in self.audit.versions for version in others[name]]
-        return [*versions, self.audit.fingerprint, self.fingerprint]
+    def _mismatch(self, name: str) -> Mismatch | None:
+        from adequa.verification.file_content import file_mismatch  # slow to load, and seldom needed
+
+        ours, again, findings = self.folder / name, self.rebuilt / name, self.findings
+        if ours.name == "audit.json":
+            agrees = _lasting(ours) == _lasting(again)
+            return None if agrees else Mismatch("does not agree with the study's own audit.json")
+        found = file_mismatch(name, ours.read_bytes(), again.read_bytes(), findings.exact)
+        if ours.name == "report.pdf" and uses_system_fonts(again):
+            return found and Mismatch(
+                f"{found.text}; some of it is set in a machine's own fonts", innocent=True
+            )
+        if findings.exact and not findings.other_versions:  # then nothing explains a difference
+            return Mismatch(found.text if found else "is not the file that the data gives")
+        return found
 
 
 def _lasting(path: Path) -> Audit | None:

@@ -20,13 +20,14 @@ def recompute(audit: Audit, file: StudyFile, jitter: bool = False) -> dict[str, 
     parts = {}
     for name in file.parts if audit.part is None else [audit.part]:
         study, extract = file.parts[name], decode_extract(audit.data[name])
-        done = analyse(part_name(file.name, name), _jittered(extract, study) if jitter else extract, study)
+        done = analyse(part_name(file.name, name), jittered(extract, study) if jitter else extract, study)
         shown = {} if jitter else model_details(done.dataset, done.fits, done.results, study)
-        parts[name] = AnalysedResponse(study, extract, done.dataset, done.results, shown)
+        parts[name] = AnalysedResponse(study, done.extract, done.dataset, done.results, shown)
     return parts
 
 
-def _jittered(extract: Extract, study: Study) -> Extract:
+def jittered(extract: Extract, study: Study) -> Extract:
+    """With the response moved by a rounding error."""
     random = np.random.default_rng(0)
     numbers = dict(extract.columns.numbers)
     for name in file_columns(study, "", study.specimens or [study.response]).numbers:

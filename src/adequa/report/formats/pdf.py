@@ -4,7 +4,9 @@ import contextlib
 import io
 import logging
 import os
+import re
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from importlib.util import find_spec
@@ -30,6 +32,8 @@ PANGO_COMMANDS = {
     "brew": "brew install pango",
 }
 NO_SMOOTHING = "* { image-rendering: crisp-edges !important }"  # PDF/A forbids it
+OBJECT_STREAM = re.compile(rb"/ObjStm[^>]{0,200}>>\s*stream\r?\n")  # WeasyPrint writes one
+OTHER_FONT = re.compile(rb"/BaseFont\s*/[A-Z]{6}\+(?!Adequa)")
 UNDATED = datetime(1980, 1, 1)
 
 
@@ -123,6 +127,15 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
             f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use "
             "pictures and fonts that are embedded in it as data: addresses."
         )
+
+
+def uses_system_fonts(written: Path) -> bool:
+    """True if a PDF from `write` needed a font that adequa does not ship, as for Chinese or a style sheet."""
+    content = written.read_bytes()
+    stream = OBJECT_STREAM.search(content)
+    return bool(
+        OTHER_FONT.search(zlib.decompressobj().decompress(content[stream.end() :]) if stream else content)
+    )
 
 
 def _font_faces() -> str:

@@ -16,7 +16,8 @@ def audit(provenance: Provenance) -> Iterator[Block]:
             "SHA-256 of every input and output. ",
             Code("adequa verify"),
             " checks those and recomputes every number, to a relative tolerance of "
-            f"{short(provenance.tolerance)}. The record cannot prove that α, the candidates or an "
+            f"{short(provenance.tolerance)}. The PDF has two attachments: the results, and that record "
+            "without the data. The record cannot prove that α, the candidates or an "
             "exclusion were chosen before the results were seen.",
         ),
         "lead-in",
@@ -28,7 +29,9 @@ def audit(provenance: Provenance) -> Iterator[Block]:
     if provenance.commit:
         state = ", with uncommitted changes" if provenance.dirty else ", with no uncommitted change"
         facts.append(("Git commit", (Code(provenance.commit), state)))
-    facts.append(
-        ("Versions", ", ".join(f"{name} {version}" for name, version in provenance.versions.items()))
-    )
+    facts.append(("Versions", versions_line(provenance.versions)))
     yield Facts(facts)
+
+
+def versions_line(versions: dict[str, str]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in versions.items())
