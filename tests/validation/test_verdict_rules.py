@@ -62,6 +62,11 @@ def test_inadequate_if_no_term_is_significant():
     assert outcome(frame, predictors=["x", "twin"]) == ("inadequate", "inadequate", ["no_significant_term"])
 
 
+def test_inadequate_if_pruning_leaves_no_term():
+    adequacy, _, reasons = outcome(line(), {"family": "linear", "prune": True}, term_alpha=1e-30)
+    assert (adequacy, reasons[0]) == ("inadequate", "no_significant_term")
+
+
 def test_inadequate_if_f_failed_before_pruning():
     frame = line(slope=1.2)
     idle = {f"z{seed}": noise(24, X, frame.y, seed=seed) for seed in range(2, 10)}
