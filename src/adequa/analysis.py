@@ -34,6 +34,7 @@ class Outcome:
 
 
 def analyse(name: str, extract: Extract, study: Study, progress: Progress = lambda _: None) -> Outcome:
+    """The first three stages, in memory."""
     # One thread gives the pipeline's numbers to the last digit. On blocks this small, more only wait for
     # each other: many times longer, on a busy machine.
     with _thread_pools().limit(limits=1):

@@ -54,4 +54,5 @@ def listing(items: Sequence[object], most: int = 8) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in "1 row" and "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

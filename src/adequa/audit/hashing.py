@@ -18,6 +18,7 @@ def sha256_of_file(path: Path) -> str:
 
 
 def digest_of(record: object) -> str:
+    """The SHA-256 of a value as JSON."""
     return sha256(msgspec.json.encode(record))
 
 

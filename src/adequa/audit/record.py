@@ -97,6 +97,7 @@ def fingerprint(audit: Audit, results_sha256: str) -> str:
 
 
 def resolved_settings(file: StudyFile, part: str | None) -> dict[str, Setting]:
+    """Every setting in force, by dotted key, with where it came from."""
     given = merged(file.defaults, file.declared)
     own = given.pop("responses", {})
     settings: dict[str, Setting] = {}

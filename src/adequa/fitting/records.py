@@ -72,6 +72,8 @@ class Failure(Struct, frozen=True, tag=True):
 
 
 class Fits(Struct, frozen=True):
+    """Every candidate of one response."""
+
     candidates: dict[str, Fit | Failure]
     not_tried: dict[str, Failure]  # default candidates that the data cannot carry, and why
     with_excluded: "Fits | None"

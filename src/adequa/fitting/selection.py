@@ -58,6 +58,7 @@ class Chooser:
 def fit_chosen(
     spec: ModelSpec, start: Fit, pool: LinearForm, observations: Observations, y: Floats, study: Study
 ) -> Fit:
+    """The model that is left after choosing terms from `pool`."""
     chooser = Chooser(start, pool, observations, study)
     _, retained, added, dropped = chooser.choose(chooser.table.moments)
     if not (added or dropped):

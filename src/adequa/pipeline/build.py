@@ -18,6 +18,8 @@ from adequa.records.files import read_record
 
 
 class Outcome(Struct, frozen=True):
+    """How one study stands after a build."""
+
     ready: bool = False  # the study is built as far as was asked
     rebuilt: bool = False
     report: Published | None = None

@@ -28,11 +28,13 @@ def analysis_hash(study: ProjectStudy) -> str:
 
 
 def files_hash(study: ProjectStudy) -> str:
+    """Of every file that the study reads, its own included."""
     return digest_of(hashes_of_files(Path(), study.files.values()))
 
 
 @cache
 def code_hash(stage: str) -> str:
+    """Of the code that a stage can reach."""
     later = list(OWN_PACKAGE.values())[list(OWN_PACKAGE).index(stage) + 1 :]
     used = [path for path in sorted(layout.PACKAGE.iterdir()) if path.name not in later]
     return sha256_of_code([layout.SNAKEFILE.parent / f"scripts/{stage}.py", *used])

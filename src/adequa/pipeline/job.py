@@ -17,6 +17,8 @@ from adequa.records.files import write_whole
 
 
 class Job(Struct, frozen=True):
+    """One stage of one study."""
+
     study: str
     stage: str
 

@@ -13,6 +13,8 @@ EDITABLE = (".docx", ".xlsx", ".tex", ".bib")  # these are meant to be edited, s
 
 
 class Headline(Struct, frozen=True):
+    """What the index and the command say of one response."""
+
     response: str
     n: int
     verdict: str  # of the model that page 1 is about
@@ -20,6 +22,8 @@ class Headline(Struct, frozen=True):
 
 
 class Published(Struct, frozen=True):
+    """published.json: what the report stage put in a report folder, and from what."""
+
     folder: str
     title: str | None
     headlines: dict[str, Headline]  # by part

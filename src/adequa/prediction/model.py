@@ -34,6 +34,8 @@ class Rival(Struct, frozen=True):
 
 
 class FittedModel(Struct, frozen=True):
+    """One candidate, able to predict with intervals and to flag extrapolation."""
+
     name: str
     verdict: Verdict
     spec: ModelSpec

@@ -26,6 +26,8 @@ class Range(Struct, frozen=True):
 
 
 class Region(Struct, frozen=True):
+    """Where the data support a prediction."""
+
     ranges: dict[str, Range]  # of each predictor, or of a mixture's shares
     levels: dict[str, list[str]]  # of each factor that the model uses
     root: Floats  # a row of coded terms, times this, has its leverage as its squared length

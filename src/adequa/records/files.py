@@ -24,6 +24,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    """A reader finds the old content or the new, never a part."""
     with replacing(path) as scratch:
         scratch.write_bytes(content)
 

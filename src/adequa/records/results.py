@@ -28,6 +28,8 @@ class Test(Struct, frozen=True):
 
 
 class Reason(Struct, frozen=True):
+    """Why a verdict is no better, or a note on a figure."""
+
     code: str
     text: Sentence
 
@@ -58,6 +60,8 @@ class Coefficient(Struct, frozen=True):
 
 
 class Checklist(Struct, frozen=True):
+    """Whether each of the four thesis criteria is met."""
+
     r2: bool | None = None
     r2_gap: bool | None = None
     ser: bool | None = None
@@ -65,6 +69,8 @@ class Checklist(Struct, frozen=True):
 
 
 class Rung(Struct, frozen=True):
+    """The overall test and the verdict at one α of the ladder."""
+
     critical: float | None = None
     reject: bool | None = None
     beta: float | None = None
@@ -72,6 +78,8 @@ class Rung(Struct, frozen=True):
 
 
 class Significance(Struct, frozen=True):
+    """How the verdict depends on α, and what the F test could have found."""
+
     ladder: dict[str, Rung]
     confidence_reached: float | None = None
     detectable_r2: float | None = None
@@ -96,6 +104,8 @@ class Pruning(Struct, frozen=True):
 
 
 class Control(Struct, frozen=True):
+    """How a model predicts the control rows, which it was not fitted to."""
+
     n: int
     rmse: float | None = None
     bias: float | None = None
@@ -148,6 +158,8 @@ class Refit(Struct, frozen=True):
 
 
 class ClaimCheck(Struct, frozen=True):
+    """A published figure beside the one that the data gives."""
+
     claimed: str
     recomputed: float | None
     agrees: bool | None
@@ -171,6 +183,8 @@ class Formula(Struct, frozen=True):
 
 
 class Model(Struct, frozen=True):
+    """All the results of one candidate."""
+
     spec: ModelSpec
     verdict: Verdict
     reasons: list[Reason]
@@ -243,6 +257,8 @@ class Model(Struct, frozen=True):
 
 
 class Quantity(Struct, frozen=True):
+    """A predictor's unit and range."""
+
     unit: str | None
     min: float | None
     max: float | None
@@ -257,6 +273,8 @@ class Response(Struct, frozen=True):
 
 
 class Replicates(Struct, frozen=True):
+    """How well the specimens of one batch agree."""
+
     cochran: Test
     averaged: bool
     batches: int | None = None
@@ -266,6 +284,8 @@ class Replicates(Struct, frozen=True):
 
 
 class Selection(Struct, frozen=True):
+    """How the candidates were compared, and which are printed."""
+
     models_tried: int  # m in α/m
     ranked_by: Literal["cv_rmse", "control_rmse"]
     lead: str | None  # the model that page 1 is about
@@ -276,12 +296,16 @@ class Selection(Struct, frozen=True):
 
 
 class Levels(Struct, frozen=True):
+    """The significance levels and the error limit that were used."""
+
     term_alpha: float
     diagnostic_alpha: float
     ser_limit: float | None
 
 
 class WithExcluded(Struct, frozen=True):
+    """The outcome with the rows under `exclude` put back."""
+
     n: int
     recommended: str | None
 

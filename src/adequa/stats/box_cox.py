@@ -15,6 +15,8 @@ CHI2_95 = 3.841458820694124
 
 @dataclass(frozen=True)
 class Profile:
+    """The deviance at each power tried, with the best power and its interval."""
+
     powers: Floats
     deviance: Floats  # −2 ln L, less its lowest value
     power: float

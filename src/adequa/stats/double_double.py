@@ -10,6 +10,8 @@ from adequa.stats.arrays import Floats
 
 @dataclass(frozen=True)
 class Doubled:
+    """Numbers in twice the precision, as the sum of two floats."""
+
     high: Floats
     low: Floats
 

@@ -18,6 +18,8 @@ Monomial = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Design:
+    """The matrix of a model's terms, made a block of rows at a time."""
+
     n: int
     variables: dict[int, Floats]
     centres: Sequence[float]

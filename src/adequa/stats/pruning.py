@@ -25,6 +25,8 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Step:
+    """A term that was dropped or added."""
+
     term: int
     p: float
     coefficients: Floats  # of all columns, once the step is made

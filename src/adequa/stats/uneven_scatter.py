@@ -15,6 +15,8 @@ MOST_WORK = 2e7  # rows × columns²: beyond it, weighting would hardly move the
 
 @dataclass(frozen=True)
 class Growth:
+    """How the scatter grows with the size of the response."""
+
     power: float  # the mean of POWERS, weighted by PRIOR and by their restricted likelihoods
     variance: float  # where the relative size is 1
     deviances: Floats  # −2 ln L for each of POWERS

@@ -93,6 +93,7 @@ def file_columns(study: Study, key: str, numbers: Iterable[str], labels: Iterabl
 
 
 def study_needs(study: Study) -> Needs:
+    """The columns that must be read for a study."""
     needs = Needs(measured=set(file_columns(study, "", study.specimens or [study.response]).numbers))
     asked: list[tuple[str, list[str], list[str]]] = [
         ("specimens", study.specimens, []) if study.specimens else ("response", [study.response], []),

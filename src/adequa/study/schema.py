@@ -27,6 +27,8 @@ Format = Literal["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
 
 
 class Keys(Struct, frozen=True, forbid_unknown_fields=True):
+    """A mapping in a study file."""
+
     pass
 
 

@@ -21,6 +21,7 @@ Statistic = Callable[[float, float], float]  # of the residual and the total sum
 
 
 def audit_claims(tested: FitUnderTest, overall: Test) -> tuple[dict[str, ClaimCheck], list[Finding]]:
+    """Compares published figures with those that the data gives."""
     claims = {str(key): printed for key, printed in (tested.spec.claims or {}).items()}
     if not claims:
         return {}, []

@@ -28,6 +28,8 @@ from adequa.study.schema import ModelSpec, Study
 
 @dataclass(frozen=True)
 class FitUnderTest:
+    """A fit with its rows, and each quantity that several tests share."""
+
     fit: Fit
     observations: Observations
     study: Study

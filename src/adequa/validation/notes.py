@@ -27,6 +27,7 @@ def notes(
     on_control: Control | None,
     cross_validated: bool,
 ) -> Iterator[Finding]:
+    """Why figures are blank or approximate."""
     spec = tested.spec
     if tested.no_scatter:
         yield Finding("no_scatter", why=tested.no_scatter)

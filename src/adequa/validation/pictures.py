@@ -13,6 +13,7 @@ MOST_TRACES = 9
 
 
 def picture(model: FittedModel, observed: Columns) -> Picture | None:
+    """The curves or contours that show a model."""
     numbers = columns_read(model.form)[0]
     if model.spec.column or not numbers:
         return None

@@ -18,6 +18,8 @@ RAW_HANDICAP = 1.2
 
 @dataclass(frozen=True)
 class Span:
+    """Equal for candidates that are one model in two spellings."""
+
     transform: str | None
     signature: tuple[float, ...]
 
@@ -38,6 +40,7 @@ class Candidate:
 def recommend(
     candidates: dict[str, Candidate], study: Study, not_tried: dict[str, Finding]
 ) -> tuple[dict[str, Model], str | None, Selection]:
+    """The models with their standing, the recommended one if any, and why."""
     tried = _distinct_models(candidates)
     models = {
         name: replace(

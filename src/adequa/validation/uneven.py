@@ -17,6 +17,8 @@ MARKED = 4  # the largest standard deviation over the smallest
 
 @dataclass(frozen=True)
 class Uneven:
+    """Scatter that grows with the response."""
+
     growth: Growth
     floor: float  # a prediction counts as no less than this
 

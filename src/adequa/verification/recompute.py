@@ -17,6 +17,7 @@ JITTER = 1e-14  # a few dozen rounding errors
 
 
 def recompute(audit: Audit, file: StudyFile, jitter: bool = False) -> dict[str, AnalysedResponse]:
+    """With `jitter`, from a response that is moved by a rounding error."""
     parts = {}
     for name in file.parts if audit.part is None else [audit.part]:
         study, extract = file.parts[name], decode_extract(audit.data[name])

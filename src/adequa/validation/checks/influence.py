@@ -45,6 +45,7 @@ def leverage(tested: FitUnderTest) -> Test:
 
 
 def cook(tested: FitUnderTest) -> Test:
+    """Cook's distance of the most influential row."""
     if tested.is_given:
         return not_run("fitted_elsewhere")
     if len(tested.pinned):

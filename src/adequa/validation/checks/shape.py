@@ -52,6 +52,7 @@ def without_a_square(tested: FitUnderTest) -> dict[str, Floats]:
 
 
 def reset(tested: FitUnderTest) -> Test:
+    """Ramsey's RESET: whether powers of the fitted value explain more."""
     if tested.is_given:
         return not_run("fitted_elsewhere")
     if not tested.spec.intercept:
