@@ -29,6 +29,14 @@ start = time.perf_counter()
 validate(frame, **keys)
 print(time.perf_counter() - start)
 """
+MIXED_MODEL = """
+import sys, time, pandas
+from statsmodels.formula.api import mixedlm
+frame = pandas.read_csv(sys.argv[1])
+start = time.perf_counter()
+mixedlm("y ~ x1 + x2 + x3 + age", frame, groups=frame.mix).fit()
+print(time.perf_counter() - start)
+"""
 TWO_AT_A_TIME = """
 import json, subprocess, sys
 from concurrent.futures import ThreadPoolExecutor
@@ -127,6 +135,16 @@ def _statistics(table: Callable[[Bench], Table], bench: Bench) -> dict[str, Run]
     return {"adequa": _validate(project), "battery.py": bench.peer("battery.py", project)}
 
 
+def _batch_effect(bench: Bench) -> dict[str, Run]:
+    project = bench.project(tables.batches(1500))
+    command = [bench.peer_python, "-c", MIXED_MODEL, project.table]
+    return {"adequa": _validate(project), "MixedLM, the fit alone": partial(timed, command, own_clock=True)}
+
+
+def _defaults(table: Callable[[], Table], bench: Bench) -> dict[str, Run]:
+    return {"adequa": _validate(bench.project(table()))}
+
+
 def _cold(table: Callable[[Bench], Table], peers: tuple[str, ...], bench: Bench) -> dict[str, Run]:
     project = bench.project(table(bench))
     return {"adequa": project.cold, **{name: bench.peer(name, project) for name in peers}}
@@ -189,6 +207,11 @@ ROWS = {
     "validate-1030": Row("`adequa.validate`, 1,030 × 8", partial(_statistics, Bench.concrete)),
     "validate-100k": Row("`adequa.validate`, 100,000 × 8", partial(_statistics, _surface(100_000))),
     "validate-1m": Row("`adequa.validate`, 1,000,000 × 8", partial(_statistics, _surface(10**6)), long=True),
+    "batch": Row("`adequa.validate`, 6,000 rows in 1,500 groups", _batch_effect),
+    "wide": Row("Default candidates, 2,000 × 40", partial(_defaults, tables.many_predictors), long=True),
+    "levels": Row(
+        "Default candidates, a factor of 600 levels", partial(_defaults, tables.many_levels), long=True
+    ),
     "cold-30": Row("Cold run to HTML and PDF, 30 × 3", partial(_cold, Bench.small, REPORTERS)),
     "cold-1030": Row("Cold run to HTML and PDF, 1,030 × 8", partial(_cold, Bench.concrete, REPORTERS)),
     "unchanged-30": Row("Run with nothing changed, 30 × 3", partial(_unchanged, Bench.small)),

@@ -50,3 +50,24 @@ def mixtures(rows: int) -> Table:
         order: {"family": "scheffe", "order": order} for order in ("linear", "quadratic", "special_cubic")
     }
     return frame, {"response": "y", "predictors": list("abcde"), "models": models}
+
+
+def batches(mixes: int) -> Table:
+    """Each mix has an error of its own, and is tested at four ages."""
+    random, (frame, _) = np.random.default_rng(5), surface(mixes, 3)
+    frame = frame.assign(mix=range(mixes)).merge(pd.DataFrame({"age": [3, 7, 28, 90]}), how="cross")
+    frame["y"] += 0.1 * frame.age + random.normal(0, 1, len(frame))
+    keys = {"response": "y", "predictors": ["x1", "x2", "x3", "age"], "group": "mix"}
+    return frame, {**keys, "models": {"linear": {"family": "linear"}}}
+
+
+def many_predictors() -> Table:
+    frame, keys = surface(2000, 40)
+    return frame, {key: value for key, value in keys.items() if key != "models"}
+
+
+def many_levels() -> Table:
+    (frame, keys), levels = surface(3000, 3), np.arange(3000) % 600
+    frame["y"] += np.random.default_rng(6).normal(0, 2, 600)[levels]
+    keys = {key: value for key, value in keys.items() if key != "models"}
+    return frame.assign(source=[f"L{level}" for level in levels]), {**keys, "factors": ["source"]}
