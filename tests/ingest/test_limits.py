@@ -4,7 +4,7 @@ import pytest
 from lab_files import needs, read, text_file, values, workbook
 
 from adequa.errors import InputError
-from adequa.ingest import grid
+from adequa.ingest.cells import grid
 
 
 def test_too_many_rows(tmp_path):

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from adequa.ingest.files import read_grids
-from adequa.ingest.frame import frame_table
-from adequa.ingest.grid import BLOCK_ROWS
-from adequa.ingest.interpret import interpret
-from adequa.ingest.matching import match_columns, needed_names
-from adequa.ingest.table import Table, choose_header, table_under
+from adequa.ingest.cells.files import read_grids
+from adequa.ingest.cells.grid import BLOCK_ROWS
+from adequa.ingest.reshape.matching import match_columns, needed_names
+from adequa.ingest.table.frame import frame_table
+from adequa.ingest.table.table import Table, choose_header, table_under
+from adequa.ingest.values.interpret import interpret
 from adequa.records.table import Extract
 from adequa.study.columns import Needs
 from adequa.study.schema import DataSource

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adequa.errors import InputError, listing, suggestion
-from adequa.ingest.decimal_mark import MARK_NAMES, decimal_mark
-from adequa.ingest.files import read_grids
-from adequa.ingest.grid import Grid
-from adequa.ingest.header import find_header
-from adequa.ingest.table import Table, table_under
+from adequa.ingest.cells.files import read_grids
+from adequa.ingest.cells.grid import Grid
+from adequa.ingest.table.header import find_header
+from adequa.ingest.table.table import Table, table_under
+from adequa.ingest.values.decimal_mark import MARK_NAMES, decimal_mark
 from adequa.propose.draft import Ask, Draft
 from adequa.propose.profile import Column, profile
 from adequa.propose.response import Measured, find_response

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from adequa.errors import counted
-from adequa.ingest.numbers import ERROR
-from adequa.ingest.reading import DATE
+from adequa.ingest.cells.numbers import ERROR
+from adequa.ingest.values.reader import DATE
 from adequa.propose.draft import Ask, Draft
 from adequa.propose.opening import MOST_UNREADABLE
 from adequa.propose.profile import Column

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from adequa.ingest.decimal_mark import ratio_mark
-from adequa.ingest.header import Lookup
-from adequa.ingest.numbers import ERROR, is_gap, plain
-from adequa.ingest.reading import Reader
-from adequa.ingest.table import Table
-from adequa.ingest.units import split_unit
+from adequa.ingest.cells.numbers import ERROR, is_gap, plain
+from adequa.ingest.cells.units import split_unit
+from adequa.ingest.table.header import Lookup
+from adequa.ingest.table.table import Table
+from adequa.ingest.values.decimal_mark import ratio_mark
+from adequa.ingest.values.reader import Reader
 from adequa.records.table import Labels
 from adequa.stats.arrays import Floats, Mask
 from adequa.study.columns import folded

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adequa.ingest.summaries import WORD as STATISTIC_WORD
+from adequa.ingest.table.summaries import WORD as STATISTIC_WORD
 from adequa.propose.profile import Column, words_of
 from adequa.stats.arrays import Floats
 from adequa.study.columns import folded, match_name

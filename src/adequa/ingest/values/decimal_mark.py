@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from adequa.errors import InputError
-from adequa.ingest.numbers import OTHER_MARK, quantity
-from adequa.ingest.ratios import TIME
-from adequa.ingest.table import Table
+from adequa.ingest.cells.numbers import OTHER_MARK, quantity
+from adequa.ingest.cells.ratios import TIME
+from adequa.ingest.table.table import Table
 
 MARK_NAMES = {".": "point", ",": "comma"}
 FIRST_ROWS = 100

@@ -10,12 +10,20 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from adequa.errors import counted, listing
-from adequa.ingest.cells import Cells, Texts
-from adequa.ingest.decimal_mark import MARK_NAMES
-from adequa.ingest.numbers import ERROR, OTHER_MARK, UNCALCULATED, Quantity, any_quantity, is_gap, quantity
-from adequa.ingest.ratios import ratio_parts, was_time
-from adequa.ingest.table import Table
-from adequa.ingest.units import unit_key
+from adequa.ingest.cells.column import Cells, Texts
+from adequa.ingest.cells.numbers import (
+    ERROR,
+    OTHER_MARK,
+    UNCALCULATED,
+    Quantity,
+    any_quantity,
+    is_gap,
+    quantity,
+)
+from adequa.ingest.cells.ratios import ratio_parts, was_time
+from adequa.ingest.cells.units import unit_key
+from adequa.ingest.table.table import Table
+from adequa.ingest.values.decimal_mark import MARK_NAMES
 from adequa.records.table import Labels
 from adequa.stats.arrays import Floats, row_blocks
 from adequa.study.columns import folded

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adequa.errors import InputError
-from adequa.ingest.cells import Cells
+from adequa.ingest.cells.column import Cells
 from adequa.stats.arrays import Ints, Mask
 
 MOST_BYTES = 1 << 30  # of a file, and of a workbook once unpacked

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from adequa.errors import InputError, suggestion
-from adequa.ingest.grid import Grid, check_bytes
-from adequa.ingest.text_file import read_text
+from adequa.ingest.cells.grid import Grid, check_bytes
+from adequa.ingest.cells.text_file import read_text
 from adequa.study.schema import DataSource
 
 WORKBOOK_SIGNATURES = (b"pk\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -36,6 +36,6 @@ def read_grids(path: Path, source: DataSource) -> list[Grid]:
         raise InputError(
             f"{source.file}: it cannot be read ({error.strerror}). Close it in other programs and try again."
         ) from None
-    from adequa.ingest.workbook import read_workbook
+    from adequa.ingest.cells.workbook import read_workbook
 
     return read_workbook(content, source)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from adequa.errors import InputError, listing, suggestion
-from adequa.ingest.grid import Grid, letter
-from adequa.ingest.header import Header, Lookup
-from adequa.ingest.units import split_unit
+from adequa.ingest.cells.grid import Grid, letter
+from adequa.ingest.cells.units import split_unit
+from adequa.ingest.table.header import Header, Lookup
 from adequa.study.columns import Needs, folded
 from adequa.study.schema import DataSource
 

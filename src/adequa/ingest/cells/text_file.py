@@ -10,8 +10,8 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from adequa.errors import InputError, suggestion
-from adequa.ingest.cells import Cells
-from adequa.ingest.grid import Grid, check_size, gather, letter
+from adequa.ingest.cells.column import Cells
+from adequa.ingest.cells.grid import Grid, check_size, gather, letter
 from adequa.study.schema import DataSource
 
 # Given more code pages, the detector reads the ³ and ° of a short Western table as letters of another.

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from adequa.errors import InputError
-from adequa.ingest.cells import Cells
-from adequa.ingest.grid import Grid
-from adequa.ingest.header import Header, Heading
-from adequa.ingest.rows import Sorter
-from adequa.ingest.table import Table
+from adequa.ingest.cells.column import Cells
+from adequa.ingest.cells.grid import Grid
+from adequa.ingest.table.header import Header, Heading
+from adequa.ingest.table.rows import Sorter
+from adequa.ingest.table.table import Table
 
 SOURCE = "the data frame"
 FIRST_ROW = 2  # as in a sheet with one header row

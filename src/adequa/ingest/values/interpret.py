@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from adequa.ingest.decimal_mark import MARK_NAMES, decimal_mark, ratio_mark
-from adequa.ingest.grid import letter
-from adequa.ingest.merged import repeated_results
-from adequa.ingest.ragged import slipped_rows
-from adequa.ingest.reading import Reader
-from adequa.ingest.table import Table
+from adequa.ingest.cells.grid import letter
+from adequa.ingest.table.ragged import slipped_rows
+from adequa.ingest.table.table import Table
+from adequa.ingest.values.decimal_mark import MARK_NAMES, decimal_mark, ratio_mark
+from adequa.ingest.values.merged import repeated_results
+from adequa.ingest.values.reader import Reader
 from adequa.records.table import CellFault, Columns, Extract, Labels
 from adequa.stats.arrays import Floats, Ints
 from adequa.study.columns import Needs

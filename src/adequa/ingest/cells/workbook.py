@@ -10,9 +10,9 @@ from xml.etree.ElementTree import ParseError
 import python_calamine as calamine
 
 from adequa.errors import InputError, listing, suggestion
-from adequa.ingest.cells import Cells
-from adequa.ingest.grid import Grid, Merge, check_bytes, check_size, gather, place
-from adequa.ingest.sheet_xml import SheetFacts, ods_facts, xlsx_facts
+from adequa.ingest.cells.column import Cells
+from adequa.ingest.cells.grid import Grid, Merge, check_bytes, check_size, gather, place
+from adequa.ingest.cells.sheet_xml import SheetFacts, ods_facts, xlsx_facts
 from adequa.study.columns import match_name
 from adequa.study.schema import DataSource
 

@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from adequa.errors import InputError, listing
-from adequa.ingest.cells import Cells
-from adequa.ingest.grid import Grid
-from adequa.ingest.header import Header
-from adequa.ingest.numbers import ERROR, is_gap
-from adequa.ingest.summaries import summary_rows
+from adequa.ingest.cells.column import Cells
+from adequa.ingest.cells.grid import Grid
+from adequa.ingest.cells.numbers import ERROR, is_gap
+from adequa.ingest.table.header import Header
+from adequa.ingest.table.summaries import summary_rows
 from adequa.records.table import LeftOut
 from adequa.stats.arrays import Ints, Mask
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from adequa.ingest.table import Table
+from adequa.ingest.table.table import Table
 
 
 def slipped_rows(table: Table, used: Collection[int]) -> dict[int, str]:

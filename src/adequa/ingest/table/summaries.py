@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from adequa.ingest.cells import Cells
-from adequa.ingest.numbers import any_quantity
+from adequa.ingest.cells.column import Cells
+from adequa.ingest.cells.numbers import any_quantity
 from adequa.stats.arrays import Floats, Ints, Mask
 
 Statistic = Callable[[Floats], Any]

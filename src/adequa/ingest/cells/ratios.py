@@ -3,7 +3,7 @@
 import re
 
 from adequa.errors import counted
-from adequa.ingest.numbers import plain, quantity
+from adequa.ingest.cells.numbers import plain, quantity
 
 TIME = re.compile(r"(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)(?: ?AM)?")
 

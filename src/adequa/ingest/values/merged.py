@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from adequa.ingest.matching import MEASURED_KEYS
-from adequa.ingest.table import Table
+from adequa.ingest.reshape.matching import MEASURED_KEYS
+from adequa.ingest.table.table import Table
 from adequa.stats.arrays import Floats, Ints
 from adequa.study.columns import Needs
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from adequa.errors import InputError
-from adequa.ingest.grid import Grid
-from adequa.ingest.numbers import DASHES, ERROR, any_quantity, is_gap
-from adequa.ingest.units import BRACKETED, is_unit, split_unit, unbracketed
+from adequa.ingest.cells.grid import Grid
+from adequa.ingest.cells.numbers import DASHES, ERROR, any_quantity, is_gap
+from adequa.ingest.cells.units import BRACKETED, is_unit, split_unit, unbracketed
 from adequa.study.columns import folded
 
 ROWS_SEARCHED = 500  # that are not empty

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from adequa.ingest.grid import MOST_COLUMNS, MOST_ROWS, Merge
-from adequa.ingest.numbers import UNCALCULATED
+from adequa.ingest.cells.grid import MOST_COLUMNS, MOST_ROWS, Merge
+from adequa.ingest.cells.numbers import UNCALCULATED
 
 BYTES_AT_ONCE = 1 << 20
 LONGEST_TAG = 200

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from adequa.errors import InputError, listing
-from adequa.ingest.cells import Cells
-from adequa.ingest.grid import Grid, letter
-from adequa.ingest.header import Header, Heading, Lookup, find_header
-from adequa.ingest.rows import Sorter
+from adequa.ingest.cells.column import Cells
+from adequa.ingest.cells.grid import Grid, letter
+from adequa.ingest.table.header import Header, Heading, Lookup, find_header
+from adequa.ingest.table.rows import Sorter
 from adequa.records.table import LeftOut
 from adequa.stats.arrays import Ints
 from adequa.study.schema import DataSource

@@ -1,0 +1,1 @@
+"""From tables to named columns, with the cell that each value comes from."""

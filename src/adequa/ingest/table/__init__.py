@@ -1,0 +1,1 @@
+"""From a grid to a table: which rows name the columns, and which hold data."""
