@@ -28,10 +28,17 @@ def test_a_claim_keeps_its_printed_digits(load):
     assert (study.alpha, study.models["m"].claims) == (0.01, {"r2": "0.90"})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_saved_by_notepad_reads_the_same(load, encoding):
-    text = (BASE + "title: Würfel, kg/m³\n").replace("\n", "\r\n")
-    assert load(text, encoding=encoding).study.title == "Würfel, kg/m³"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("title", ["Würfel, kg/m³", "φ"])
+def test_a_file_saved_by_notepad_reads_the_same(load, encoding, title):
+    text = (BASE + f"title: {title}\n").replace("\n", "\r\n")
+    assert load(text, encoding=encoding).study.title == title
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_study_file_is_utf_8(load, encoding):
+    with pytest.raises(InputError, match="not UTF-8"):
+        load(BASE + "title: Würfel\n", encoding=encoding)
 
 
 def test_no_break_spaces_from_a_web_page_are_spaces(load):

@@ -18,7 +18,8 @@ from adequa.audit.hashing import sha256_of_code
 from adequa.errors import InputError
 
 LIBRARIES = (
-    "numpy", "scipy", "pandas", "python-calamine", "charset-normalizer", "msgspec", "matplotlib", "pillow",
+    "numpy", "scipy", "pandas", "python-calamine", "charset-normalizer", "clevercsv", "xlrd",
+    "msgspec", "matplotlib", "pillow",
     "jinja2", "weasyprint", "fonttools", "pydyf", "python-docx", "xlsxwriter", "snakemake",
 )  # fmt: skip
 OWN_OUTPUTS = ("reports", "results", ".snakemake")

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import yaml
-from charset_normalizer import from_bytes
 
 from adequa.errors import InputError
 from adequa.study.convert import KeyPath
@@ -14,16 +13,19 @@ DECIMAL_COMMA = re.compile(r"\d,\d")
 
 
 def read_yaml(path: Path, shown_as: str) -> tuple[object, dict[KeyPath, int]]:
+    """The file's values, and the line that each key stands on."""
     try:
-        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"{shown_as}: cannot be read ({error.strerror}).") from None
-    if text is None:
-        raise InputError(f"{shown_as}: this is not plain text. Save it as UTF-8.")
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{shown_as}: this is not UTF-8 text. Save it again, with the encoding UTF-8."
+        ) from None
     lines: dict[KeyPath, int] = {}
     try:
         # Text pasted from Word or a web page has no-break spaces, which YAML does not take for spaces.
-        root = yaml.compose(str(text).replace("\u00a0", " "), yaml.SafeLoader)
+        root = yaml.compose(text.replace("\u00a0", " "), yaml.SafeLoader)
         return ({} if root is None else _unfold(root, (), lines)), lines
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
