@@ -10,6 +10,8 @@ import pytest
 from forging import cover_up, edit_json
 from projects import ADEQUA, Project, command
 
+from adequa.audit.extracts import decode_extract, encode_extract
+from adequa.audit.hashing import sha256
 from adequa.audit.record import decode_results, read_audit
 
 FROZEN = Path(__file__).with_name("format-1")
@@ -71,3 +73,9 @@ def test_its_project_and_its_bundle_build_the_same_results(reports, tmp_path):
         for folder in (reports, project / "reports")
     )
     assert built["ss_residual"] == pytest.approx(stored["ss_residual"], rel=1e-9)
+
+
+def test_a_stored_extract_is_encoded_again_to_its_recorded_hash(reports):
+    audit = read_audit(reports / "pair/audit.json")
+    again = {part: sha256(encode_extract(decode_extract(text))) for part, text in audit.data.items()}
+    assert again == audit.data_sha256

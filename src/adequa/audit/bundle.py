@@ -119,6 +119,7 @@ def _study_files(audit: Audit) -> Iterator[tuple[str, bytes]]:
 def _as_csv(extract: Extract) -> bytes:
     columns = extract.columns
     labels = {name: own for name, own in columns.labels.items() if name not in columns.numbers}
+    labels = ({"Source part": extract.parts} if extract.parts else {}) | labels
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(as_text, ["Source row", *labels, *columns.numbers]))

@@ -48,11 +48,16 @@ def observations(extract: Extract, study: Study, rows: Ints) -> tuple[Observatio
         names.labels(study.id).take(first) if study.id else groups and groups.take(first),
         groups and groups.take(first),
         settings[first],
+        parts=extract.parts and extract.parts.take(rows[first]),
     )
     for repeats in (batches, settings[row_of]):
         if repeats.max() + 1 < len(values):
             return found, Specimens(
-                values, repeats, extract.rows[rows[row_of]], Labels.of(measured).take(column_of)
+                values,
+                repeats,
+                extract.rows[rows[row_of]],
+                Labels.of(measured).take(column_of),
+                extract.parts and extract.parts.take(rows[row_of]),
             )
     return found, None
 

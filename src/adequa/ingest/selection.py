@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adequa.errors import InputError, counted, listing, suggestion
+from adequa.errors import Fault, InputError, counted, listing, suggestion
 from adequa.expressions.syntax import columns_in
 from adequa.ingest.derived import Names
-from adequa.records.table import Extract, LeftOut
+from adequa.records.table import CellFault, Extract, LeftOut
 from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import candidate_columns
 from adequa.study.schema import Exclusion, Study
@@ -15,6 +15,8 @@ from adequa.study.schema import Exclusion, Study
 
 @dataclass(frozen=True)
 class Selection:
+    """Each row of an extract is fitted, a control row, or left out."""
+
     fitted: Ints  # positions in the extract
     control: Ints
     left_out: list[LeftOut]
@@ -29,14 +31,14 @@ def select_rows(extract: Extract, study: Study) -> Selection:
         found = {reason: rows & kept for reason, rows in reasons.items()}
         for reason, rows in found.items():
             if rows.any():
-                left_out.append(LeftOut(reason, extract.rows[rows]))
+                left_out.extend(extract.by_part(reason, rows))
                 kept[rows] = False
 
     where = _condition(names, "where", study.where, default=1.0)
     leave_out({f"does not meet the condition {study.where}": where == 0})
     for exclusion in study.exclude:
         leave_out({f"excluded: {exclusion.reason}": _excluded(extract, names, exclusion)})
-    _refuse_unreadable_cells(extract, kept)
+    refuse_unreadable_cells(extract.faults_in(kept))
 
     control = _condition(names, "control", study.control, default=0.0)
     numbers, labels = candidate_columns(study)
@@ -66,7 +68,8 @@ def _condition(names: Names, key: str, text: str | None, default: float) -> Floa
     values = names.evaluate(text)
     if not np.all((values == 0) | (values == 1) | np.isnan(values)):
         raise InputError(
-            f"{key}: '{text}' is not a condition. Compare a column with a value, as in age == 28."
+            f"{key}: '{text}' is not a condition. Compare a column with a value, as in age == 28.",
+            key=key,
         )
     return values
 
@@ -76,8 +79,9 @@ def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
         rows = extract.rows == exclusion.row
         if not rows.any():
             raise InputError(
-                f"exclude: row {exclusion.row} of {extract.source} is not a row of data. Use the "
-                f"spreadsheet's own row numbers, which run from {extract.rows[0]} to {extract.rows[-1]}."
+                f"exclude: row {exclusion.row} of {extract.source} is not a row of data. Use the sheet's "
+                f"own row numbers, which run from {extract.rows.min()} to {extract.rows.max()}.",
+                key="exclude",
             )
         return rows
     ids = names.labels(names.study.id or "")
@@ -88,17 +92,15 @@ def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
     )
     if not rows.any():
         cure = suggestion(exclusion.id, ids.levels[:1000])
-        raise InputError(f"exclude: no row of {extract.source} has the id '{exclusion.id}'. {cure}")
+        raise InputError(
+            f"exclude: no row of {extract.source} has the id '{exclusion.id}'. {cure}", key="exclude"
+        )
     return rows
 
 
-def _refuse_unreadable_cells(extract: Extract, kept: Mask) -> None:
-    needed = kept[np.searchsorted(extract.rows, [fault.row for fault in extract.faults])]
-    faults = sorted(
-        (fault for fault, used in zip(extract.faults, needed, strict=True) if used), key=lambda f: f.row
-    )
+def refuse_unreadable_cells(faults: list[CellFault]) -> None:
     if faults:
-        raise InputError(*dict.fromkeys(fault.message for fault in faults))
+        raise InputError(*dict.fromkeys(Fault(fault.message, fault.key or "data") for fault in faults))
 
 
 def _refuse_empty(extract: Extract, study: Study, selection: Selection, control: Floats) -> None:
@@ -109,12 +111,16 @@ def _refuse_empty(extract: Extract, study: Study, selection: Selection, control:
             if name in columns_in(study.control)[1]
         ]
         raise InputError(
-            f"control: no row of {extract.source} meets '{study.control}'. Correct it.{''.join(held)}"
+            f"control: no row of {extract.source} meets '{study.control}'. Correct it.{''.join(held)}",
+            key="control",
         )
     if not len(selection.fitted):
-        causes = [f"{counted(len(group.rows), 'row')}: {group.reason}" for group in selection.left_out]
+        causes = [
+            f"{counted(len(group.rows), 'row')}: {group.reason_and_part}" for group in selection.left_out
+        ]
         causes += [f"{counted(len(selection.control), 'row')}: control"] * bool(len(selection.control))
         raise InputError(
             f"{extract.source}: no rows are left to fit ({'; '.join(causes)}). Check `where`, `exclude` and "
-            "`control`; if a blank means none, list the column under data.blank_is_zero."
+            "`control`; if a blank means none, list the column under data.blank_is_zero.",
+            key="where" if study.where else "data",
         )

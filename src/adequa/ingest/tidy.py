@@ -38,7 +38,8 @@ def _dataset(extract: Extract, study: Study) -> Dataset:
         raise InputError(
             f"{extract.source}: the response '{study.response}' is {short(fitted.response[0])} in "
             f"{'every row' if fitted.n > 1 else 'the only row'} used, so there is nothing to explain. "
-            "Check `response` and `where`."
+            "Check `response` and `where`.",
+            key="response",
         )
     _check_labels(extract, study, fitted, control)
     units = _units(extract, study, fitted)
@@ -56,7 +57,8 @@ def _check_response(extract: Extract, study: Study, found: Observations) -> None
     if len(unusable):
         raise InputError(
             f"{extract.source}: the response '{study.response}' is undefined or beyond 1e100 in "
-            f"{found.listing(unusable)}. Correct or exclude the row."
+            f"{found.listing(unusable)}. Correct or exclude the row.",
+            key="response",
         )
 
 
@@ -66,11 +68,12 @@ def _check_labels(extract: Extract, study: Study, fitted: Observations, control:
         spelling: dict[str, str] = {}
         for level in labels.present():
             if (other := spelling.setdefault(folded(level), level)) != level:
-                rows = [fitted.rows[labels.codes == labels.levels.index(text)][0] for text in (other, level)]
+                rows = [fitted.row_name(labels.texts().index(text)) for text in (other, level)]
                 raise InputError(
-                    f"{extract.source}, column '{name}': '{other}' (row {rows[0]}) and '{level}' (row "
+                    f"{extract.source}, column '{name}': '{other}' ({rows[0]}) and '{level}' ("
                     f"{rows[1]}) differ only in letter case or spacing. Spell them alike, or make them "
-                    "clearly different."
+                    "clearly different.",
+                    key="factors" if name in categories else "group",
                 )
     if control is None:
         return
@@ -78,10 +81,11 @@ def _check_labels(extract: Extract, study: Study, fitted: Observations, control:
         known = set(map(folded, labels.present()))
         for level in control.columns.labels[name].present():
             if level and folded(level) not in known:
-                row = control.rows[control.columns.has_text(name, level)][0]
+                row = control.row_name(int(control.columns.has_text(name, level).argmax()))
                 raise InputError(
-                    f"{extract.source}, row {row}: this control row has {name} '{level}', which no fitted "
-                    "row has, so it cannot be predicted. Exclude it, or fit a row with that level."
+                    f"{extract.source}, {row}: this control row has {name} '{level}', which no fitted "
+                    "row has, so it cannot be predicted. Exclude it, or fit a row with that level.",
+                    key="control",
                 )
 
 
@@ -93,7 +97,8 @@ def _refuse_undeclared_repeats(extract: Extract, study: Study, fitted: Observati
             "of the predictors. If the repeats are specimens from one batch, add `replicates: specimens` "
             "to the study (and `group`, if a column names the batch). If each was mixed and tested on its "
             "own, add `replicates: independent`. Counting cubes as independent lets pure noise pass the "
-            "tests."
+            "tests.",
+            key="replicates",
         )
 
 

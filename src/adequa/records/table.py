@@ -1,6 +1,7 @@
 """The data on its way through ingest: the columns as read, then the tidy observations."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -23,6 +24,18 @@ class Labels(Struct, frozen=True):
         code = {level: index for index, level in enumerate(levels)}
         return cls(levels, np.fromiter(map(code.__getitem__, texts), np.int64, len(texts)))
 
+    @classmethod
+    def joined(cls, parts: Sequence["Labels"]) -> "Labels":
+        """One under the other."""
+        if len(parts) == 1:
+            return parts[0]
+        each_level = cls.of(level for part in parts for level in part.levels)
+        starts = np.cumsum([0, *(len(part.levels) for part in parts)])
+        return each_level.take(np.concatenate([part.codes + starts[at] for at, part in enumerate(parts)]))
+
+    def at(self, index: int) -> str:
+        return self.levels[self.codes[index]]
+
     def take(self, rows: Ints | Mask | slice) -> "Labels":
         return Labels(self.levels, self.codes[rows])
 
@@ -30,6 +43,7 @@ class Labels(Struct, frozen=True):
         return [self.levels[code] for code in self.codes.tolist()]
 
     def present(self) -> list[str]:
+        """The levels that some row has."""
         return [self.levels[code] for code in np.unique(self.codes)]
 
     def equal_to(self, text: str) -> Mask:
@@ -66,51 +80,137 @@ class Columns(Struct, frozen=True):
         )
 
 
-class CellFault(Struct, frozen=True):
+def row_name(row: int, part: str = "") -> str:
+    """A row as the spreadsheet numbers it. In a stack, one row number can stand in several parts."""
+    return f"row {row} of '{part}'" if part else f"row {row}"
+
+
+class CellFault(Struct, frozen=True, omit_defaults=True):
     """A cell that could not be read. It stops a study only if its row is used."""
 
     row: int
     column: str  # its key in `Columns`, where its value is a gap
     message: str  # names the file, sheet, cell, raw text and cure
+    part: str = ""
+    key: str = ""  # the study key that can settle it
 
 
-class LeftOut(Struct, frozen=True):
+class LeftOut(Struct, frozen=True, omit_defaults=True):
+    """Rows that are not fitted, for one reason."""
+
     reason: str
     rows: Ints
+    part: str = ""  # of a stack, or the joined table that the rows are in
+
+    @property
+    def reason_and_part(self) -> str:
+        return f"{self.reason}, in '{self.part}'" if self.part else self.reason
 
 
-class Extract(Struct, frozen=True):
-    """The columns that a study uses, read from every data row. The audit record stores this."""
+class SourceColumn(Struct, frozen=True):
+    """A column of a lab file. The name of a stack's part stands in none, and has no letter."""
+
+    file: str
+    sheet: str | None
+    letter: str
+
+
+class Origin(Struct, frozen=True):
+    """The cells of a column that was joined, stacked or filled down."""
+
+    columns: list[SourceColumn]
+    which: Ints  # for each value, its place in `columns`
+    rows: Ints  # 0 where no cell holds the value
+
+
+class SourceCell(NamedTuple):
+    """Where one value was typed."""
+
+    file: str
+    sheet: str | None
+    letter: str
+    row: int
+
+
+class Extract(Struct, frozen=True, omit_defaults=True):
+    """The columns that a study uses, read from every data row.
+
+    The audit record stores this. A field at its default is omitted, so old records keep their hash.
+    """
 
     source: str  # the file as the study names it, or "the data frame"
     sheet: str | None
     rows: Ints  # as the spreadsheet numbers them
     columns: Columns  # a ratio column appears as its parts, under `numbers`
-    letters: dict[str, str]  # each column's letter in the sheet: with `rows`, every value's cell
+    letters: dict[str, str]  # of each column whose values stand in `rows` of `sheet`
     units: dict[str, str]
     notes: list[str]  # one sentence for each interpretation that was made
     left_out: list[LeftOut]  # rows that are no data: totals, means, notes
     faults: list[CellFault]
+    origins: dict[str, Origin] = {}  # of each other column
+    parts: Labels | None = None  # the part of a stack that each row belongs to
+
+    def source_columns(self, name: str) -> list[SourceColumn]:
+        """The columns of the lab files that a column's values come from."""
+        if name in self.origins:
+            return self.origins[name].columns
+        return [SourceColumn(self.source, self.sheet, self.letters[name])]
+
+    def cell(self, name: str, index: int) -> SourceCell | None:
+        """Where a value was typed, if in any cell."""
+        origin = self.origins.get(name)
+        column = self.source_columns(name)[origin.which[index] if origin else 0]
+        row = int((origin.rows if origin else self.rows)[index])
+        return SourceCell(column.file, column.sheet, column.letter, row) if row else None
+
+    def by_part(self, reason: str, rows: Mask) -> list[LeftOut]:
+        """These rows as left out, for each part of a stack on its own."""
+        if self.parts is None:
+            return [LeftOut(reason, self.rows[rows])]
+        codes, numbers = self.parts.codes[rows], self.rows[rows]
+        return [
+            LeftOut(reason, numbers[codes == code], self.parts.levels[code])
+            for code in dict.fromkeys(codes.tolist())
+        ]
+
+    def faults_in(self, rows: Mask) -> list[CellFault]:
+        if not self.faults:
+            return []
+        parts = self.parts.take(rows).texts() if self.parts else [""] * int(rows.sum())
+        wanted = set(zip(self.rows[rows].tolist(), parts, strict=True))
+        return [fault for fault in self.faults if (fault.row, fault.part) in wanted]
 
 
 class Observations(Struct, frozen=True):
+    """What a model is fitted to or tested on: a value, or the mean of a batch, with its setting."""
+
     response: Floats
     columns: Columns  # the study's predictors and factors, and all else that a candidate reads
     rows: Ints  # the first source row of each
     ids: Labels | None
     groups: Labels | None
     settings: Ints  # equal where all columns are equal; numbered in the columns' sort order
+    parts: Labels | None = None  # of a stack
 
     @property
     def n(self) -> int:
         return len(self.response)
 
+    @property
+    def naming(self) -> dict[str, Labels]:
+        """What tells observations apart besides their row, under a table's headings."""
+        return {title: own for title, own in (("Part", self.parts), ("Label", self.ids)) if own}
+
     def label(self, index: int) -> str:
         """How tables, plots and messages name an observation."""
         text = self.ids.levels[self.ids.codes[index]] if self.ids else ""
-        return f"{text} (row {self.rows[index]})" if text else f"row {self.rows[index]}"
+        return f"{text} ({self.row_name(index)})" if text else self.row_name(index)
+
+    def row_name(self, index: int) -> str:
+        return row_name(self.rows[index], self.parts.at(index) if self.parts else "")
 
     def listing(self, indices: Ints, most: int = 5) -> str:
+        """These observations in a sentence."""
         shown = list(dict.fromkeys(self.label(index) for index in indices[:most]))
         return listing(shown + [f"{len(indices) - most:,} more"] * (len(indices) > most))
 
@@ -122,6 +222,11 @@ class Specimens(Struct, frozen=True):
     batches: Ints
     rows: Ints
     columns: Labels
+    parts: Labels | None = None  # of a stack
+
+    def row_number(self, index: int) -> str:
+        """With its part, in a stack."""
+        return row_name(self.rows[index], self.parts.at(index) if self.parts else "").removeprefix("row ")
 
 
 class Dataset(Struct, frozen=True):

@@ -41,8 +41,8 @@ def _cochran(specimens: Specimens, squares: Floats, counts: Ints, level: float) 
     g = float(squares.max() / squares.sum())
     critical = 1 / (1 + (batches - 1) / f_critical(level / batches, df, (batches - 1) * df))
     p = min(batches * f_tail((batches - 1) * g / max(1 - g, 1e-300), df, (batches - 1) * df), 1.0)
-    row = specimens.rows[np.argmax(specimens.batches == squares.argmax())]
-    finding = outcome("cochran", g > critical, row=int(row))
+    row = specimens.row_number(int(np.argmax(specimens.batches == squares.argmax())))
+    finding = outcome("cochran", g > critical, row=row)
     return Test(g, [df, batches], p, critical, g > critical, None, level, finding)
 
 
@@ -63,7 +63,7 @@ def _strays(specimens: Specimens, deviations: Floats, sizes: Ints, df: int) -> l
         if sizes[i] == 2
         else Finding(
             "stray",
-            row=int(specimens.rows[i]),
+            row=specimens.row_number(i),
             column=specimens.columns.levels[specimens.columns.codes[i]],
             value=specimens.values[i],
             others=specimens.values[i] - deviations[i] * sizes[i] / (sizes[i] - 1),

@@ -78,7 +78,7 @@ def write(view: View, folder: Path) -> None:
         ),
     )
     if dataset.left_out:
-        rows = ([row, group.reason] for group in dataset.left_out for row in group.rows.tolist())
+        rows = ([row, group.reason_and_part] for group in dataset.left_out for row in group.rows.tolist())
         _small(folder / view.csv("left-out"), ["row", "reason"], rows)
     for name, observations in (("observations", dataset.fitted), ("control-observations", dataset.control)):
         if observations:
@@ -119,7 +119,7 @@ def _small(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) 
 def _by_row(
     path: Path, observations: Observations, numbers: list[tuple[str, Floats]], with_labels: bool = False
 ) -> None:
-    labels = [("label", observations.ids)] if observations.ids else []
+    labels = [(title.lower(), own) for title, own in observations.naming.items()]
     labels += observations.columns.labels.items() if with_labels else []
     _small(path, ["row", *(name for name, _ in labels), *(name for name, _ in numbers)], [])
     quoted = [

@@ -6,6 +6,7 @@ import numpy as np
 
 from adequa.errors import counted, listing
 from adequa.formatting import BLANK, number, p_clause, short
+from adequa.records.table import Extract
 from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Span, Strong, Table, Text
 from adequa.report.sections.table_shapes import MOST_ROWS_PRINTED, row_cells, row_columns
 from adequa.report.view import View
@@ -17,6 +18,7 @@ MOST_RUNS_LISTED = 12
 
 
 def data(view: View) -> Iterator[Block]:
+    """The section "The data"."""
     part = view.part
     yield view.heading(1, "The data", "data")
     yield Paragraph(_account(view))
@@ -37,8 +39,9 @@ def data(view: View) -> Iterator[Block]:
 
 def _account(view: View) -> Text:
     extract, dataset, study = view.part.extract, view.part.dataset, view.part.study
+    stacked = " once stacked" if extract.parts else ""
     text = (
-        f" holds {counted(dataset.rows_read, 'row')} of data. The models are fitted to "
+        f" holds {counted(dataset.rows_read, 'row')} of data{stacked}. The models are fitted to "
         f"{counted(dataset.fitted.n, 'observation')}"
     )
     text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "
@@ -90,16 +93,30 @@ def _variables(view: View) -> Table:
 
 
 def _origin(view: View, names: list[str]) -> str:
-    study, letters = view.part.study, view.part.extract.letters
+    study, extract = view.part.study, view.part.extract
 
     def one(name: str) -> str:
         if derived := derived_name(name, study):
             return study.derived[derived]
         if part := ratio_part(name, study):
             return f"part {study.ratios[part[0]].index(part[1]) + 1} of {part[0]}"
-        return f"column {letters.get(name, name)}"
+        return _source_columns(extract, name)
 
-    return ", ".join(map(one, names))
+    return ("; " if extract.origins else ", ").join(map(one, names))
+
+
+def _source_columns(extract: Extract, name: str) -> str:
+    """Such as "columns B and F", with the sheet and the file where the study reads several."""
+    every = [column for origin in extract.origins.values() for column in origin.columns]
+    has_files = any(column.file != extract.source for column in every)
+    has_sheets = any(column.sheet != extract.sheet for column in every)
+    letters: dict[str, list[str]] = {}
+    for column in extract.source_columns(name):
+        sheet = f" of sheet '{column.sheet}'" if has_sheets and column.sheet else ""
+        if column.letter:
+            letters.setdefault(sheet + f" of {column.file}" * has_files, []).append(column.letter)
+    places = [f"column{'s' * (len(own) > 1)} {listing(own)}{place}" for place, own in letters.items()]
+    return listing(places) or "the parts of the stack"
 
 
 def _left_out(view: View) -> Iterator[Block]:
@@ -107,7 +124,9 @@ def _left_out(view: View) -> Iterator[Block]:
     if not groups:
         yield Paragraph("No row was left out.")
         return
-    rows: list[list[Text]] = [[group.reason, f"{len(group.rows):,}", _runs(group.rows)] for group in groups]
+    rows: list[list[Text]] = [
+        [group.reason_and_part, f"{len(group.rows):,}", _runs(group.rows)] for group in groups
+    ]
     note: tuple[Span, ...] = (
         "Rows are numbered as in the spreadsheet. All are listed in ",
         Code(view.csv("left-out")),

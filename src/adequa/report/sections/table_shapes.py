@@ -45,12 +45,11 @@ def cap_note(shown: int, n: int, which: str, csv: str) -> Text:
 
 
 def row_columns(observations: Observations) -> list[Column]:
-    return [Column("Row"), *([Column("Label", numeric=False)] if observations.ids else [])]
+    return [Column("Row"), *(Column(title, numeric=False) for title in observations.naming)]
 
 
 def row_cells(observations: Observations, index: int) -> list[Text]:
-    ids = observations.ids
-    return [str(observations.rows[index]), *([ids.levels[ids.codes[index]]] if ids else [])]
+    return [str(observations.rows[index]), *(labels.at(index) for labels in observations.naming.values())]
 
 
 def aligned(values: Floats, digits: int = 4) -> Callable[[float], str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from xlsxwriter.utility import xl_col_to_name
 
-from adequa.records.table import Columns, Observations
+from adequa.records.table import Columns, Extract, Observations
 from adequa.report.formats.measure import BOLD
 from adequa.report.formats.workbook.sheets import TITLE_ROWS, Book, Sheet, digits_wide, number_format
 from adequa.report.inputs import AnalysedResponse
@@ -40,6 +40,8 @@ def cap_remark(count: int, shown: int = MOST_ROWS) -> str:
 def naming_columns(rows: Observations, part: AnalysedResponse) -> list[tuple[str, Sequence[float | str]]]:
     """What tells one observation from another."""
     columns: list[tuple[str, Sequence[float | str]]] = [("Row in file", rows.rows[:MOST_ROWS].tolist())]
+    if rows.parts:
+        columns.append(("Part", rows.parts.take(slice(MOST_ROWS)).texts()))
     if rows.ids:
         columns.append((part.study.id or part.study.group or "", rows.ids.take(slice(MOST_ROWS)).texts()))
     return columns
@@ -78,12 +80,32 @@ def source_sheet(book: Book, stem: str, part: AnalysedResponse) -> None:
     title = "The columns that the study uses, as read from the lab file"
     sheet = book.sheet(stem, "As read", f"{stem}: {title}" if stem else title)
     rows = extract.rows[:MOST_ROWS].tolist()
-    columns = [("Row in file", rows), *_values(extract.columns, extract.units)]
-    reasons = {row: each.reason for each in part.dataset.left_out for row in each.rows[:MOST_ROWS].tolist()}
-    if any(row in reasons for row in rows):
-        columns.append(("Left out because", [reasons.get(row, "") for row in rows]))
+    parts = extract.parts.take(slice(MOST_ROWS)).texts() if extract.parts else [""] * len(rows)
+    columns: list[tuple[str, Sequence[float | str]]] = [("Row in file", rows)]
+    columns += [("Part", parts)] if extract.parts else []
+    columns += _values(extract.columns, extract.units)
+    columns += [(f"Cell of {name}", _cells(extract, name, len(rows))) for name in extract.origins]
+    reasons = {
+        (row, each.part): each.reason
+        for each in part.dataset.left_out
+        for row in each.rows[:MOST_ROWS].tolist()
+    }
+    if any(why := [reasons.get(place, "") for place in zip(rows, parts, strict=True)]):
+        columns.append(("Left out because", why))
     source = f"From {extract.source}" + (f", sheet {extract.sheet}." if extract.sheet else ".")
     _fill(sheet, columns, source + cap_remark(len(extract.rows)))
+
+
+def _cells(extract: Extract, name: str, count: int) -> list[str]:
+    """The address of each value that does not stand in its own row, such as Mixes!D7."""
+    return [
+        f"[{cell.file}]" * (cell.file != extract.source)
+        + f"{cell.sheet}!" * bool(cell.sheet)
+        + f"{cell.letter}{cell.row}"
+        if (cell := extract.cell(name, index))
+        else ""
+        for index in range(count)
+    ]
 
 
 def _values(columns: Columns, units: dict[str, str]) -> list[tuple[str, Sequence[float | str]]]:
