@@ -11,7 +11,7 @@ import numpy as np
 
 from adequa.ingest.extract import extract_file
 from adequa.study.columns import Needs
-from adequa.study.schema import DataSource
+from adequa.study.data_source import DataSource
 
 NAMES = [f"x{column}" for column in range(9)]
 TABLES = [("csv", 100_000), ("csv", 1_000_000), ("csv", 2_000_000), ("xlsx", 10_000), ("xlsx", 100_000)]

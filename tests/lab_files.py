@@ -3,10 +3,15 @@
 import math
 
 import openpyxl
+import yaml
 
-from adequa.ingest.extract import extract_file
-from adequa.study.columns import Needs
-from adequa.study.schema import DataSource
+from adequa.ingest.extract import extract_file, extract_files
+from adequa.ingest.tidy import tidy
+from adequa.propose.choices import Choices
+from adequa.propose.proposal import propose
+from adequa.study.columns import Needs, study_needs
+from adequa.study.data_source import DataSource
+from adequa.study.load import study_from_keys
 
 
 def needs(response="y", predictors=("x",), labels=(), ratios=None):
@@ -52,3 +57,22 @@ def left_out(extract):
 
 def said(extract):
     return " ".join([*extract.notes, *(fault.message for fault in extract.faults)])
+
+
+def by_name(paths):
+    return {path.name: path for path in (paths if isinstance(paths, list) else [paths])}
+
+
+def proposed(paths, *responses, **choices):
+    """The keys of the study that `init` writes."""
+    return yaml.safe_load(propose(by_name(paths), Choices(list(responses or ["Strength"]), **choices)).text())
+
+
+def extracted(paths, **keys):
+    study = study_from_keys("lab", keys).study
+    return extract_files(by_name(paths), [(study.data_source, study_needs(study))])[0], study
+
+
+def observed(paths, *responses, **choices):
+    """The dataset that the proposed study comes to."""
+    return tidy(*extracted(paths, **proposed(paths, *responses, **choices)))

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-import numpy as np
 
 from adequa.analysis import Outcome, analyse
 from adequa.errors import InputError, listing, suggestion
-from adequa.forecasting import PREDICTED_COLUMNS, forecast, rules_for_new_table
+from adequa.forecasting import PREDICTED_COLUMNS, forecast
 from adequa.ingest.extract import extract_frame
+from adequa.ingest.new_rows import NewRows, scales_of
 from adequa.records.results import CombinedResults, Results, results_file
 from adequa.records.storage import to_json
-from adequa.records.table import Extract
-from adequa.study.columns import Needs, study_needs
+from adequa.study.columns import study_needs
 from adequa.study.load import study_from_keys
 from adequa.study.schema import StudyFile
 
@@ -78,18 +77,10 @@ class Analysis:
         outcome, headers = self._single(), [str(column) for column in frame.columns]
         if taken := [column for column in PREDICTED_COLUMNS if column in headers]:
             raise InputError(f"the data frame already has {listing(taken)}. Rename or drop that first.")
-        source = rules_for_new_table(outcome.study, "", headers)
-        rows: list[int] = []  # the reader skips empty rows
-
-        def read(needs: Needs) -> Extract:
-            extract = extract_frame(frame, source, needs)
-            rows.extend(extract.rows - 2)
-            return extract
-
-        found = forecast(outcome.models.choose(model), outcome.study, headers, read)
-        table = pandas.DataFrame(msgspec.structs.asdict(found), index=np.array(rows)).reindex(
-            range(len(frame))
-        )
+        new = NewRows.of_frame(frame, outcome.study, scales_of(outcome.extract, outcome.study))
+        found = forecast(outcome.models.choose(model), new)
+        rows = new.table.kept  # the reader skips empty rows
+        table = pandas.DataFrame(msgspec.structs.asdict(found), index=rows).reindex(range(len(frame)))
         table["extrapolated"] = table["extrapolated"].eq(True)
         return pandas.concat([frame, table.set_axis(frame.index)], axis=1)
 

@@ -1,15 +1,22 @@
 import runpy
 from pathlib import Path
 
+import openpyxl
 import pytest
 from lab_files import text_file
 
-from adequa.cli.init import init
+from adequa.cli import init as command
+from adequa.cli.main import main
 from adequa.errors import InputError
+from adequa.propose.choices import Choices
 from adequa.study.load import load_study
 
 ROOT = Path(__file__).parents[2]
 TABLE = "Mix,w/c,Strength (MPa)\nM1,0.4,48\nM2,0.45,43\nM3,0.5,40\nM4,0.55,35\n"
+
+
+def init(table, response, name, project):
+    return command.init([table], Choices([response]), name, project)
 
 
 def files(folder):
@@ -18,7 +25,7 @@ def files(folder):
 
 def test_a_new_project(tmp_path, capsys):
     project = tmp_path / "my thesis"
-    assert init(text_file(tmp_path, TABLE, "cubes 1.csv"), "Strength", None, None, project) == 0
+    assert init(text_file(tmp_path, TABLE, "cubes 1.csv"), "Strength", None, project) == 0
     study = load_study(project / "config/studies/cubes 1.yaml", project).study
     assert (project / study.data_source.file).read_text() == TABLE
     assert (study.response, study.predictors, study.id) == ("Strength (MPa)", ["w/c"], "Mix")
@@ -29,14 +36,14 @@ def test_a_new_project(tmp_path, capsys):
 
 def test_nothing_is_overwritten(tmp_path):
     project = tmp_path / "project"
-    init(text_file(tmp_path, TABLE), "Strength", None, None, project)
+    init(text_file(tmp_path, TABLE), "Strength", None, project)
     before = files(project)
     with pytest.raises(InputError, match="--name"):
-        init(tmp_path / "t.csv", "Strength", None, None, project)
+        init(tmp_path / "t.csv", "Strength", None, project)
     with pytest.raises(InputError, match="differs"):
-        init(text_file(tmp_path, TABLE + "M5,0.6,30\n"), "Strength", "second", None, project)
+        init(text_file(tmp_path, TABLE + "M5,0.6,30\n"), "Strength", "second", project)
     assert files(project) == before
-    init(project / "data/t.csv", "w/c", "second", None, project)
+    init(project / "data/t.csv", "w/c", "second", project)
     assert set(files(project)) - set(before) == {project / "config/studies/second.yaml"}
 
 
@@ -52,7 +59,7 @@ def test_nothing_is_overwritten(tmp_path):
 def test_bad_input_writes_nothing(tmp_path, table, response, name, words):
     text_file(tmp_path, TABLE)
     with pytest.raises(InputError, match=words):
-        init(tmp_path / table, response, name, None, tmp_path / "project")
+        init(tmp_path / table, response, name, tmp_path / "project")
     assert not (tmp_path / "project").exists()
 
 
@@ -64,9 +71,9 @@ def test_a_full_disk_leaves_nothing_that_blocks_the_retry(tmp_path, monkeypatch)
     table, project = text_file(tmp_path, TABLE, "ash 10%.csv"), tmp_path / "project"
     with monkeypatch.context() as patch, pytest.raises(InputError, match="disk space"):
         patch.setattr("shutil.copyfile", half_a_copy)
-        init(table, "Strength", None, None, project)
+        init(table, "Strength", None, project)
     assert files(project) == {}
-    init(table, "Strength", None, None, project)
+    init(table, "Strength", None, project)
     assert set(files(project)) == {project / "data/ash 10%.csv", project / "config/studies/ash 10-.yaml"}
 
 
@@ -79,3 +86,31 @@ def test_the_example_workbook_is_what_its_script_simulates(tmp_path):
         for path in (ROOT / "data/cubes-simulated.xlsx", tmp_path / "again.xlsx")
     )
     assert shipped == again and len(shipped) == 6 + 30
+
+
+def test_the_example_theses_are_what_their_script_simulates(tmp_path):
+    script = runpy.run_path(ROOT / "examples/simulate_theses.py")
+    for name, write in (("lattice-sheets", "write_lattice"), ("replacement", "write_replacement")):
+        script[write](tmp_path / "again.xlsx")
+        shipped, again = (
+            [list(sheet.values) for sheet in openpyxl.load_workbook(path)]
+            for path in (ROOT / f"data/{name}-simulated.xlsx", tmp_path / "again.xlsx")
+        )
+        assert shipped == again
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_a_doubt_is_asked_at_a_terminal_and_refused_elsewhere(tmp_path, monkeypatch, capsys, is_terminal):
+    table, project = text_file(tmp_path, TABLE.replace("35", "3S")), tmp_path / "project"
+    arguments = ["init", str(table), "--response", "Strength", "--directory", str(project)]
+    monkeypatch.setattr("adequa.cli.main.settle_environment", lambda: None)
+    for stream in ("stdin", "stdout"):
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: is_terminal)
+    monkeypatch.setattr("builtins.input", lambda _: "35")
+    if not is_terminal:
+        assert (main(arguments), project.exists()) == (2, False)
+        assert '--cell "Strength (MPa): 3S=gap"' in capsys.readouterr().err
+        arguments += ["--cell", "Strength (MPa): 3S=35"]
+    assert main(arguments) == 0
+    source = load_study(project / "config/studies/t.yaml", project).study.data_source
+    assert source.words == {"Strength (MPa)": {"3S": 35}}

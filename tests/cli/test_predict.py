@@ -61,3 +61,11 @@ def test_bad_input(project, text, study, words):
         True,
         False,
     )
+
+
+def test_a_row_outside_where_is_flagged_and_gets_no_number(project):
+    project.study(where="Cement > 0")
+    done = predict(project, "Mix,Water,Cement\nA,180,350\nB,180,0\nAverage,180,175\n", "cubes")
+    found = pd.read_csv(io.StringIO(done.stdout))
+    assert (found.predicted.isna().tolist(), found.extrapolated[1]) == ([False, True, False], True)
+    assert "no prediction for 1 row" in done.stderr

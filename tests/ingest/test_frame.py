@@ -7,7 +7,7 @@ from lab_files import left_out, needs, read, said, text_file, values
 
 from adequa.errors import InputError
 from adequa.ingest.extract import extract_frame
-from adequa.study.schema import DataSource
+from adequa.study.data_source import DataSource
 
 
 def from_frame(frame, wanted=None, **rules):

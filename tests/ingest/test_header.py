@@ -16,7 +16,9 @@ def test_titles_particulars_and_units(tmp_path):
     assert values(read(text_file(tmp_path, content), needs("y (N/mm²)")), "y (N/mm²)") == [2, 4]
 
 
-@pytest.mark.parametrize("first", ["M1,n/a,n/a", "M1,1,broken", "M1,#REF!,#REF!", "M1,<1,<1", "M1,x1,y1"])
+@pytest.mark.parametrize(
+    "first", ["M1,n/a,n/a", "M1,1,broken", "M1,#REF!,#REF!", "M1,<1,<1", "M1,x1,y1", "M1,Control,lost"]
+)
 def test_a_bad_first_row_is_neither_units_nor_header(tmp_path, first):
     extract = read(text_file(tmp_path, f"Mix,x,y\n{first}\nM2,3,4\nM3,5,6\n"))
     assert (extract.rows.tolist(), extract.units) == ([2, 3, 4], {})
@@ -98,3 +100,11 @@ def test_a_header_row_past_the_end(tmp_path):
 )
 def test_units_in_headers(header, unit):
     assert split_unit(header)[1] == unit
+
+
+def test_a_third_line_of_numbered_specimens(tmp_path):
+    content = "x,7 days,,,\n,Load,,Strength,\n,1,2,1,2\n0.4,450,470,20,21\n0.5,400,410,18,19\n"
+    assert values(read(text_file(tmp_path, content), needs("7 days Strength 2")), "7 days Strength 2") == [
+        21,
+        19,
+    ]

@@ -39,9 +39,8 @@ def test_a_workbook_that_unpacks_to_too_much(tmp_path, monkeypatch):
         read(path)
 
 
-def test_a_stray_cell_in_the_far_corner(tmp_path):
-    path = workbook(
-        tmp_path, [["x", "y"], [1, 2]], change=lambda book: book.active.cell(1_048_576, 16_384, 1)
-    )
-    with pytest.raises(InputError, match="Delete stray cells"):
+@pytest.mark.parametrize("cell", ["XFD1048576", "CL1048576", "E1000000"])
+def test_a_stray_cell_far_away_is_named(tmp_path, cell):
+    path = workbook(tmp_path, [["x", "y"], [1, 2]], change=lambda book: book.active.__setitem__(cell, 1))
+    with pytest.raises(InputError, match=f"reaches cell {cell}. Delete stray cells"):
         read(path)

@@ -16,6 +16,7 @@ from adequa.errors import InputError
         "Mix name   x     y\nM 1        1.5   2.5\nM 2        3.5   4.5\n",
         "Cubes, cured, crushed\nSand, kg;x;y\n1,5;1,5;2,5\n1,5;3,5;4,5\n",
         'x,note,y\n1.5,"two\nlines; ""quoted""",2.5\n3.5,6" cube,4.5\n',
+        '"x" "y"\n"1" 1.5 2.5\n"2" 3.5 4.5\n',
         "x,y\n1.5,2.5,\n3.5,4.5,\n",
         "x,y,note\n1.5,2.5,fine\n3.5,4.5\n",
     ],

@@ -3,6 +3,7 @@
 import datetime
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -99,7 +100,61 @@ def percent(book):
 def test_percentages_are_not_passed_off_as_percent(tmp_path):
     path = workbook(tmp_path, [["Ash (%)", "y"], [0.1, 2], [0.2, 3], ["30%", 4]], change=percent)
     extract = read(path, needs("y", ["Ash (%)"]))
-    assert (values(extract, "Ash (%)"), extract.units) == ([0.1, 0.2, None], {"Ash (%)": "fraction"})
+    assert (values(extract, "Ash (%)"), extract.units) == ([0.1, 0.2, 0.3], {"Ash (%)": "fraction"})
+
+
+@pytest.mark.parametrize(
+    ("plain", "rules", "expected"),
+    [
+        (15, {}, [10, 20, 15]),
+        (0, {}, [0.1, 0.2, 0]),
+        (0.5, {}, [0.1, 0.2, None]),
+        (0.5, {"percentages": "shown"}, [10, 20, 0.5]),
+        (0.5, {"percentages": "fraction"}, [0.1, 0.2, 0.5]),
+    ],
+)
+def test_percent_and_plain_cells_in_one_column(tmp_path, plain, rules, expected):
+    extract = read(workbook(tmp_path, [["x", "y"], [0.1, 2], [0.2, 3], [plain, 4]], change=percent), **rules)
+    assert values(extract, "x") == expected
+    assert [fault.key for fault in extract.faults] == ["data.percentages"] * expected.count(None)
+
+
+def repacked(path, old, new):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name.replace(old, new), content.replace(old.encode(), new.encode()))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("workbook.xml", "book1.xml"), ("xl/", "data/"), ("styles.xml", "s.xml")]
+)
+def test_unusual_part_names(tmp_path, old, new):
+    extract = read(repacked(workbook(tmp_path, ROWS, change=percent), old, new))
+    assert (values(extract), extract.units) == ([2.5, 4.5], {"x": "fraction"})
+
+
+def test_a_part_with_two_dates(tmp_path):
+    path = workbook(tmp_path, ROWS)
+    with zipfile.ZipFile(path) as archive:
+        time = archive.getinfo("xl/workbook.xml").header_offset + 10
+    content = bytearray(path.read_bytes())
+    content[time] ^= 1
+    path.write_bytes(content)
+    assert values(read(path)) == [2.5, 4.5]
+
+
+def test_binary_and_locked_workbooks_are_not_called_damaged(tmp_path):
+    with pytest.raises(InputError, match="xlsb"):
+        read(repacked(workbook(tmp_path, ROWS), "workbook.xml", "workbook.bin"))
+    # A locked xlsx is an old Office container with this stream (ECMA-376 encryption, MS-OFFCRYPTO).
+    (tmp_path / "t.xlsx").write_bytes(
+        b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le")
+    )
+    with pytest.raises(InputError, match="has a password"):
+        read(tmp_path / "t.xlsx")
 
 
 def test_a_percentage_under_the_table_changes_no_unit(tmp_path):
@@ -128,10 +183,12 @@ def test_as_libreoffice_saves_them(tmp_path, tmp_path_factory, kind):
     ]
     profile = (tmp_path_factory.getbasetemp() / "libreoffice").as_uri()
     command = ["soffice", f"-env:UserInstallation={profile}", "--headless", "--convert-to", kind]
-    original = workbook(tmp_path, rows, ["B3:B4"])
+    original = workbook(
+        tmp_path, rows, ["B3:B4"], lambda book: setattr(book["Cubes"]["B5"], "number_format", "0%")
+    )
     subprocess.run([*command, "--outdir", tmp_path / "out", original], check=True, capture_output=True)
-    extract = read(tmp_path / "out" / f"t.{kind}", needs(ratios={"ratio": list("abc")}))
-    assert (values(extract, "x"), values(extract)) == ([0.4, 0.4, 0.5, 0.6], [40, 0, None, None])
+    extract = read(tmp_path / "out" / f"t.{kind}", needs(ratios={"ratio": list("abc")}), percentages="shown")
+    assert (values(extract, "x"), values(extract)) == ([0.4, 0.4, 50, 0.6], [40, 0, None, None])
     assert values(extract, "b") == [2, 1.5, 3, 3]
     assert [fault.row for fault in extract.faults] == [5]
     assert "cell C5" in said(extract) and "#DIV/0!" in said(extract)

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import yaml
-from lab_files import text_file, workbook
+from lab_files import by_name, observed, proposed, text_file, workbook
 
 from adequa.errors import InputError
+from adequa.propose.choices import Choices
 from adequa.propose.proposal import propose
 
 EXAMPLE = Path(__file__).parents[2] / "data" / "cubes-simulated.xlsx"
@@ -17,13 +17,13 @@ CUBES = (STRENGTH + RANDOM.normal(0, 0.8, (3, 12))).round(1)
 BASE = {"w/c": WC, "Sand": SAND, "Strength": STRENGTH}
 
 
-def study_of(path, response="Strength", answer=False, sheet=None):
-    return yaml.safe_load(propose(path, response, sheet, lambda question: answer).text())
-
-
-def study(tmp_path, columns, response="Strength", answer=False):
+def table(tmp_path, columns):
     rows = [columns, *zip(*columns.values(), strict=True)]
-    return study_of(text_file(tmp_path, "\n".join(",".join(map(str, row)) for row in rows)), response, answer)
+    return text_file(tmp_path, "\n".join(",".join(map(str, row)) for row in rows))
+
+
+def study(tmp_path, columns, *responses, **choices):
+    return proposed(table(tmp_path, columns), *responses, **choices)
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,13 @@ def study(tmp_path, columns, response="Strength", answer=False):
         {"Cast": [f"2026-03-0{day % 3 + 1}" for day in range(12)]},
         {"Remarks": ["fine", "cracked"] * 6},
         {"Total fines": SAND + 350},
+        {"Nasiąkliwość": (7 - STRENGTH / 15 + RANDOM.normal(0, 0.3, 12)).round(2)},
+        {"Dichte": RANDOM.integers(2300, 2400, 12)},
+        {"Berat": [8.1, 8.2, 8.1, 8.3, 8.2, 8.2, 8.1, 8.3, 8.2, 8.1, 8.2, 8.2]},
+        {"Strength at 7 days": np.tile([20, 25, 25, 30], 3)},
+        {"Cast date": np.tile([45001, 45008, 45020, 45020], 3)},
+        {"Gegossen": np.tile([45001, 45008, 45020, 45020], 3)},
+        {"Published": np.tile([2011, 2016, 2016, 2019], 3)},
         {"A": CUBES[0], "B": CUBES[1], "C": CUBES[2]},
     ],
 )
@@ -51,8 +58,8 @@ def test_what_is_never_a_predictor(tmp_path, extra):
 def test_a_count_that_is_the_only_column_or_a_quantity_stays(tmp_path):
     assert study(tmp_path, {"n": range(12), "Strength": STRENGTH})["predictors"] == ["n"]
     assert study(tmp_path, {"Age": range(1, 13), "Sand": SAND, "Strength": STRENGTH})["predictors"] == [
-        "Age",
         "Sand",
+        "Age",
     ]
 
 
@@ -85,9 +92,9 @@ def test_a_batch_in_several_rows(tmp_path):
     assert (found["predictors"], list(found["models"])) == (["w/c"], ["linear", "abrams", "bolomey"])
 
 
-@pytest.mark.parametrize(("answer", "replicates"), [(False, "specimens"), (True, "independent")])
+@pytest.mark.parametrize(("answer", "replicates"), [(None, "specimens"), ("independent", "independent")])
 def test_repeats_are_declared(tmp_path, answer, replicates):
-    assert study(tmp_path, {"w/c": WC, "Strength": STRENGTH}, answer=answer)["replicates"] == replicates
+    assert study(tmp_path, {"w/c": WC, "Strength": STRENGTH}, replicates=answer)["replicates"] == replicates
 
 
 def test_control_rows_need_clear_signs(tmp_path):
@@ -97,18 +104,133 @@ def test_control_rows_need_clear_signs(tmp_path):
     assert (found.get("control"), found["factors"]) == (None, ["Admixture"])
     ids = {"Mix": [*(f"N{n}" for n in range(9)), "C1", "C2", "C3"]}
     assert "control" not in study(tmp_path, ids | BASE)
-    assert study(tmp_path, ids | BASE, answer=True)["control"] == "Mix == 'C1' or Mix == 'C2' or Mix == 'C3'"
+    assert (
+        study(tmp_path, ids | BASE, controls="yes")["control"] == "Mix == 'C1' or Mix == 'C2' or Mix == 'C3'"
+    )
 
 
-def test_blanks_become_zero_only_when_the_user_says_so(tmp_path):
-    columns = BASE | {"Ash": ["", 40, 80, 60] * 3}
-    assert "blank_is_zero" not in study(tmp_path, columns)["data"]
-    assert study(tmp_path, columns, answer=True)["data"]["blank_is_zero"] == ["Ash"]
+@pytest.mark.parametrize("none", ["", "-", "–", "Control", "0 (Control)", "Kontrolle", "Brak"])
+@pytest.mark.parametrize("name", ["Ash", "Zusatz"])
+def test_the_plain_mix_stays(tmp_path, name, none):
+    found = observed(table(tmp_path, {"w/c": WC, name: [none, 40, 80] * 4, "Strength": STRENGTH}), "Strength")
+    assert found.fitted.columns.numbers[name].tolist() == [0, 40, 80] * 4
 
 
-def test_unreadable_cells_become_gaps(tmp_path):
-    found = study(tmp_path, BASE | {"Strength": ["3O.5", "<5", *STRENGTH[2:]]})
-    assert (found["data"]["missing"], found["data"]["below_limit"]) == (["3O.5"], "drop")
+@pytest.mark.parametrize("gap", ["", "-"])
+def test_a_gap_where_none_is_impossible_costs_its_row(tmp_path, gap):
+    found = observed(table(tmp_path, BASE | {"Sand": [*SAND[:5], gap, *SAND[6:]]}), "Strength")
+    assert found.fitted.rows.tolist() == [2, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13]
+
+
+@pytest.mark.parametrize(
+    ("columns", "option", "choices", "keys"),
+    [
+        (
+            {"Strength": ["3O.5", *STRENGTH[1:]]},
+            '--cell "Strength: 3O.5=gap"',
+            {"cells": {"3O.5": "30.5"}},
+            {"words": {"Strength": {"3O.5": 30.5}}},
+        ),
+        (
+            {"Strength": ["<5", *STRENGTH[1:]]},
+            "--below-limit half",
+            {"below_limit": "half"},
+            {"below_limit": "half"},
+        ),
+        (
+            {"Ash": [0, 40, 80, ""] + [0, 40, 80, 60] * 2},
+            '--cell "Ash: blank=0"',
+            {"cells": {"Ash: blank": "0"}},
+            {"blank_is_zero": ["Ash"]},
+        ),
+        (
+            {"Temperature": ["Control", 200, 400, 600] * 3},
+            "Temperature: Control=",
+            {"cells": {"control": "20"}},
+            {"words": {"Temperature": {"Control": 20}}},
+        ),
+        (
+            {"Ash": [10, 40, 80, "lost"] + [10, 40, 80, 60] * 2},
+            "Ash: lost=gap",
+            {"cells": {"lost": "gap"}},
+            {"missing": ["lost"]},
+        ),
+    ],
+)
+def test_a_doubt_that_changes_the_numbers_is_refused_until_settled(tmp_path, columns, option, choices, keys):
+    with pytest.raises(InputError, match=option):
+        study(tmp_path, BASE | columns)
+    assert study(tmp_path, BASE | columns, **choices)["data"] == {"file": "t.csv", **keys}
+
+
+def test_a_result_that_is_a_word_is_a_gap(tmp_path):
+    assert study(tmp_path, BASE | {"Strength": ["broken", *STRENGTH[1:]]})["data"]["missing"] == ["broken"]
+
+
+def test_questions_and_roles_are_data(tmp_path):
+    paths = by_name(table(tmp_path, BASE | {"UPV": STRENGTH[::-1] + 7, "Strength": ["<5", *STRENGTH[1:]]}))
+    proposal = propose(paths, choices := Choices(["Strength"]))
+    roles = proposal.analyses[""].roles
+    assert {name: own.role for name, own in roles.items()} == {
+        "Strength": "response", "UPV": "unused", "w/c": "predictor", "Sand": "predictor"
+    }  # fmt: skip
+    assert (roles["UPV"].reason, roles["UPV"].sources[0].letter) == ("no sign that it was set", "D")
+    (question,) = proposal.open_questions
+    text = propose(paths, choices.answered(question, "zero")).text()
+    assert "below_limit: zero" in text and "  # - UPV  # no sign" in text
+
+
+def test_a_table_without_evident_settings_keeps_its_columns_but_no_copy(tmp_path):
+    measured = {name: RANDOM.uniform(1, 30, 12).round(1) for name in ("alite", "belite")}
+    copies = {
+        "early": (0.6 * STRENGTH + 3 + RANDOM.normal(0, 0.1, 12)).round(1),
+        "R7": RANDOM.uniform(1, 9, 12),
+    }
+    assert study(tmp_path, measured | copies | {"R28": STRENGTH}, "R28")["predictors"] == list(measured)
+    with pytest.raises(InputError, match=r"near copy.*--predictors"):
+        study(tmp_path, {"early": copies["early"], "Strength": STRENGTH})
+
+
+def test_numbered_gauges_alone_make_a_study(tmp_path):
+    gauges = {f"Gauge {count}": (STRENGTH + RANDOM.normal(20, 2, 12)).round(1) for count in (1, 2, 3)}
+    assert study(tmp_path, gauges | {"Load": STRENGTH}, "Load")["predictors"] == list(gauges)
+
+
+def test_what_stays_the_same_within_a_batch_was_set_and_what_varies_was_not(tmp_path):
+    draw = np.random.default_rng(2)
+    columns = {"Lote": np.repeat(list("PQRSTU"), 3), "teor": np.repeat(draw.uniform(1, 9, 6).round(2), 3)}
+    columns |= {"repetição": [1, 2, 3] * 6, "Water": draw.normal(180, 9, 18).round(1)}
+    columns["Strength"] = (np.repeat(draw.normal(30, 5, 6), 3) + draw.normal(0, 1, 18)).round(1)
+    found = study(tmp_path, columns)
+    assert (found["predictors"], found["group"]) == (["teor"], "Lote")
+
+
+def test_a_count_that_moves_the_result_is_a_setting(tmp_path):
+    columns = {"w/c": WC, "Lagen": [1, 2, 3] * 4}
+    assert study(tmp_path, columns | {"Strength": STRENGTH})["predictors"] == ["w/c"]
+    moved = STRENGTH + 6 * np.array(columns["Lagen"])
+    assert study(tmp_path, columns | {"Strength": moved})["predictors"] == ["w/c", "Lagen"]
+
+
+def test_predictors_and_several_responses_can_be_named(tmp_path):
+    columns = BASE | {'"Flow, mm"': RANDOM.integers(400, 600, 12), "Split": CUBES[0] / 10}
+    assert study(tmp_path, columns, predictors="flow, mm,w/c")["predictors"] == ["w/c", "Flow, mm"]
+    found = study(tmp_path, columns, "Strength", "Flow")
+    assert found["responses"] == {
+        "strength": {"response": "Strength"},
+        "flow": {"response": "Flow, mm", "units": {"Flow, mm": "mm"}},
+    }
+    assert found["predictors"] == ["w/c", "Sand"]
+    with pytest.raises(InputError, match="Did you mean 'Sand'"):
+        study(tmp_path, columns, predictors="Snad")
+
+
+def test_too_few_rows_for_the_columns_is_a_question(tmp_path):
+    names = ["Cement", "Water", "Sand", "Gravel", "Slag", "Ash", "Fibre", "Temp", "Strength"]
+    columns = {name: RANDOM.uniform(10, 90, 7).round(1) for name in names}
+    with pytest.raises(InputError, match=r"7 rows are too few.*--predictors"):
+        study(tmp_path, columns)
+    assert study(tmp_path, columns, predictors="Water,Ash")["predictors"] == ["Water", "Ash"]
 
 
 def test_columns_with_a_constant_sum_are_a_mixture(tmp_path):
@@ -130,31 +252,62 @@ def test_awkward_names_survive(tmp_path):
     assert study(tmp_path, columns | {"Strength": STRENGTH})["predictors"] == names
 
 
-def test_the_sheet_that_holds_the_response_is_found(tmp_path):
+def test_two_sheets_with_the_response_are_a_question(tmp_path):
     rows = [list(BASE), *zip(*(values.tolist() for values in BASE.values()), strict=True)]
     path = workbook(tmp_path, [["Cement", "Price"], ["OPC", 5]], Short=rows[:7], Long=rows)
-    assert study_of(path)["data"]["sheet"] == "Long"
-    assert (
-        study_of(path, answer=True)["data"]["sheet"]
-        == study_of(path, sheet="short")["data"]["sheet"]
-        == "Short"
-    )
+    with pytest.raises(InputError, match=r"--sheet Short .* --sheet Long"):
+        proposed(path)
+    assert proposed(path, sheet="short")["data"]["sheet"] == "Short"
 
 
-def test_a_guessed_decimal_mark_is_written_down(tmp_path):
+def test_a_decimal_mark_is_never_guessed(tmp_path):
     path = text_file(tmp_path, "Sand;Strength\n950;31\n1.020;35\n1.100;36\n1.200;39\n")
-    text = propose(path, "Strength", None, lambda question: False).text()
-    assert yaml.safe_load(text)["data"]["decimal"] == "," and "CHECK `decimal`" in text
+    with pytest.raises(InputError, match="--decimal"):
+        proposed(path)
+    assert observed(path, "Strength", decimal=",").fitted.columns.numbers["Sand"][1] == 1020
+
+
+def test_a_code_page_is_shown_by_a_typed_name_or_else_asked_for(tmp_path):
+    rows = "".join(f"{sand};{value:.0f}\n" for sand, value in zip(SAND, STRENGTH, strict=True))
+    path = text_file(tmp_path, f"Żwir;Wytrzymałość\n{rows}".encode("cp1250"))
+    assert proposed(path, "Wytrzymałość")["predictors"] == ["Żwir"]
+    path = text_file(tmp_path, f"Żwir;Strength\n{rows}".encode("cp1250"))
+    with pytest.raises(InputError, match=r"--encoding cp1250 \(Central European: Żwir\)"):
+        proposed(path)
+    assert proposed(path, encoding="cp1250")["predictors"] == ["Żwir"]
+    assert proposed(text_file(tmp_path, f"Größe;Strength\n{rows}".encode("cp1252")))["predictors"] == [
+        "Größe"
+    ]
+
+
+def test_captions_sheets_and_headings_can_each_hold_the_level(tmp_path):
+    cubes = {age: (STRENGTH[:4] * age / (4 + age)).round(1).tolist() for age in (7, 14, 28)}
+    captioned = [["Ash (%)", "Strength"]]
+    for age, own in cubes.items():
+        captioned += [[f"{age} DAYS"], *zip([0, 5, 10, 15], own, strict=True)]
+    transposed = [
+        ["Strength (MPa)"],
+        ["Age", "Control", "5%", "10%", "15%"],
+        *([age, *own] for age, own in cubes.items()),
+    ]
+    named = [
+        ["Mix", "fc7", "fc14", "fc28"],
+        *zip(["Control", "RHA5", "RHA10", "RHA15"], *cubes.values(), strict=True),
+    ]
+    expected = sorted((5 * at, age, own[at]) for age, own in cubes.items() for at in range(4))
+    for rows, response in ((captioned, "Strength"), (transposed, "Strength"), (named, "fc")):
+        fitted = observed(workbook(tmp_path, rows), response).fitted
+        assert sorted(zip(*fitted.columns.numbers.values(), fitted.response, strict=True)) == expected
 
 
 def test_the_example_workbook():
-    found = study_of(EXAMPLE, "28 days")
+    found = proposed(EXAMPLE, "28 days")
     assert found["specimens"] == ["28 days A", "28 days B", "28 days C"]
     assert (found["id"], found["control"], found["units"]) == ("Mix", "Set == 'control'", {"28 days": "MPa"})
     assert found["predictors"] == ["water", "cement", "sand", "laterite", "granite"]
     assert found["models"]["scheffe-quadratic"]["vertices"][0] == [0.45, 1, 1.2, 0.2, 2.4]
-    assert list(study_of(EXAMPLE)["responses"]) == ["7-days", "28-days"]
-    assert study_of(EXAMPLE, "slump")["predictors"] == found["predictors"]
+    assert list(proposed(EXAMPLE)["responses"]) == ["7-days", "28-days"]
+    assert proposed(EXAMPLE, "slump")["predictors"] == found["predictors"]
 
 
 @pytest.mark.parametrize(

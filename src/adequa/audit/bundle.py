@@ -14,12 +14,13 @@ from msgspec.structs import replace
 
 from adequa.audit import crate
 from adequa.audit.environment import installed_requirements
-from adequa.audit.extracts import SUFFIX, decode_extract
+from adequa.audit.extracts import decode_extract
 from adequa.audit.hashing import sha256, sha256_of_file
 from adequa.audit.record import GIT_ATTRIBUTES, KEEP_BYTES, Audit, encode_audit
 from adequa.audit.sources import renamed
 from adequa.records.table import Extract
 from adequa.report.formats.csv_tables import as_text
+from adequa.study.data_source import EXTRACT_SUFFIX
 from adequa.study.load import CONFIG
 from adequa.study.schema import StudyFile
 
@@ -105,11 +106,13 @@ def _study_files(audit: Audit) -> Iterator[tuple[str, bytes]]:
     responses = declared.get("responses") or defaults.get("responses")
     for part, text in audit.data.items():
         stem = f"data/{part or audit.study}"
-        yield stem + SUFFIX, bytes(text)
+        yield stem + EXTRACT_SUFFIX, bytes(text)
         yield f"{stem}.csv", _as_csv(decode_extract(text))
         keys = responses[part] if responses else declared
         source = keys.get("data")
-        keys["data"] = {**source, "file": stem + SUFFIX} if isinstance(source, dict) else stem + SUFFIX
+        keys["data"] = (
+            {**source, "file": stem + EXTRACT_SUFFIX} if isinstance(source, dict) else stem + EXTRACT_SUFFIX
+        )
     if audit.date:
         defaults.setdefault("date", audit.date)
     yield CONFIG, _yaml(defaults)

@@ -10,8 +10,6 @@ from adequa.errors import InputError, listing
 from adequa.records.table import Extract
 from adequa.study.columns import Needs
 
-SUFFIX = ".extract.json"
-
 
 def encode_extract(extract: Extract) -> bytes:
     """Compact, as a table may be long. A gap is null."""

@@ -27,7 +27,7 @@ def part_name(study: str, part: str | None) -> str:
 
 def file_keys(file: StudyFile) -> dict[str, str]:
     """Each file that the study reads, and the key that names it."""
-    tables = {study.data_source.file: "data" for study in file.parts.values()}
+    tables = {name: "data" for study in file.parts.values() for name in study.data_source.files}
     studies = (file.study, *file.parts.values())
     return tables | {path: key for study in studies for key in STYLE_KEYS if (path := getattr(study, key))}
 
@@ -38,12 +38,18 @@ def renamed(keys: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]
     def new(path: str) -> str:
         return names.get(path) or path.replace("\\", "/").rpartition("/")[2]
 
+    def place(own: Mapping[str, Any]) -> dict[str, Any]:
+        inner = {"file": new(own["file"])} if "file" in own else {}
+        joins = {"join": list(map(place, own["join"]))} if "join" in own else {}
+        parts = {name: place(part) for name, part in own.get("stack", {}).get("parts", {}).items()}
+        return {**own, **inner, **joins, **({"stack": {**own["stack"], "parts": parts}} if parts else {})}
+
     changed = dict(keys)
     for key in ("data", *STYLE_KEYS):
         if isinstance(value := keys.get(key), str):
             changed[key] = new(value)
-        elif value and "file" in value:
-            changed[key] = {**value, "file": new(value["file"])}
+        elif value:
+            changed[key] = place(value)
     if "responses" in keys:
         changed["responses"] = {part: renamed(own, names) for part, own in keys["responses"].items()}
     return changed

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adequa import __version__
+from adequa.cli.init_options import add_init_options, choices_from
 from adequa.errors import InputError
 from adequa.process_settings import settle_environment
 
@@ -55,7 +56,7 @@ def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
     if options.command == "init":
         from adequa.cli.init import init
 
-        return init(options.table, options.response, options.name, options.sheet, options.directory)
+        return init(options.tables, choices_from(options), options.name, options.directory)
     if options.command == "predict":
         from adequa.cli.predict import predict
 
@@ -84,11 +85,7 @@ def _parser() -> argparse.ArgumentParser:
             )
         return sub
 
-    init = command("init", "copy a table into the project and write a study file for it")
-    init.add_argument("table", type=Path, metavar="TABLE", help="a CSV file or a workbook")
-    init.add_argument("--response", required=True, metavar="COLUMN", help="the measured result")
-    init.add_argument("--name", help="the study's name (default: the table's)")
-    init.add_argument("--sheet", help="the workbook's sheet")
+    add_init_options(command("init", "copy a table into the project and write a study file for it"))
 
     run = command("run", "build the reports", epilog="Arguments after -- go to Snakemake.")
     run.add_argument("studies", nargs="*", metavar="STUDY", help="names in config/studies (default: all)")

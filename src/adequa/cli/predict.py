@@ -8,32 +8,37 @@ import sys
 from pathlib import Path
 
 from adequa.analysis import Outcome, analyse
-from adequa.errors import InputError, suggestion
-from adequa.forecasting import PREDICTED_COLUMNS, forecast, rules_for_new_table
-from adequa.ingest.extract import extract_file, read_with_cells
+from adequa.errors import InputError, counted, suggestion
+from adequa.forecasting import PREDICTED_COLUMNS, forecast
+from adequa.ingest.new_rows import NewRows, scales_of
 from adequa.pipeline.layout import study_path
 from adequa.pipeline.studies import read_study
 from adequa.pipeline.tables import read_tables
 from adequa.report.formats.csv_tables import as_text
 from adequa.report.vocabulary import VERDICTS
-from adequa.study.columns import Needs
 
 
 def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     with contextlib.chdir(directory):
         outcome = _analysed(study)
     chosen = outcome.models.choose(model)
-    _, headers, cells = read_with_cells(table, rules_for_new_table(outcome.study, str(table)), Needs())
-    source = rules_for_new_table(outcome.study, str(table), headers)
-    found = forecast(chosen, outcome.study, headers, lambda needs: extract_file(table, source, needs))
+    new = NewRows.of_file(table, outcome.study, scales_of(outcome.extract, outcome.study))
+    found = forecast(chosen, new)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(as_text, [*headers, *PREDICTED_COLUMNS]))
-    columns = (found.predicted.tolist(), found.low.tolist(), found.high.tolist(), found.extrapolated.tolist())
-    for row, *values, outside in zip(cells, *columns, strict=True):
-        flag = "true" if outside else "false" if math.isfinite(values[0]) else ""
+    writer.writerow(map(as_text, [*new.names, *PREDICTED_COLUMNS]))
+    numbers = list(zip(found.predicted.tolist(), found.low.tolist(), found.high.tolist(), strict=True))
+    for place, row in new.text_rows():
+        values = (math.nan,) * 3 if place is None else numbers[place]
+        is_outside = place is not None and found.extrapolated[place]
+        flag = "true" if is_outside else "false" if math.isfinite(values[0]) else ""
         writer.writerow([*map(as_text, row), *(v if math.isfinite(v) else "" for v in values), flag])
+    if others := int(new.fails_where().sum()):
+        rows = counted(others, "row")
+        print(
+            f"Note: no prediction for {rows} outside the study's `where`: {new.study.where}", file=sys.stderr
+        )
     if chosen.verdict != "forecast":
         print(
             f"Note: the model {chosen.name} is {VERDICTS[chosen.verdict]}. See its report first.",

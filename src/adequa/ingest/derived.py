@@ -14,6 +14,8 @@ from adequa.study.schema import Study
 
 @dataclass(frozen=True)
 class Names:
+    """The columns as read, and all that the study makes of them."""
+
     read: Columns
     study: Study
     within: tuple[str, ...] = ()

@@ -23,6 +23,7 @@ class Selection:
 
 
 def select_rows(extract: Extract, study: Study) -> Selection:
+    """Applies `where`, `exclude` and `control`, and leaves out the rows with a gap."""
     names = Names(extract.columns, study)
     kept = np.ones(extract.columns.size, bool)
     left_out = list(extract.left_out)
@@ -75,6 +76,24 @@ def _condition(names: Names, key: str, text: str | None, default: float) -> Floa
 
 
 def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
+    rows = _named_rows(extract, names, exclusion)
+    parts = extract.parts.take(rows).present() if extract.parts else []
+    if exclusion.part is not None:
+        if extract.parts is None or not (rows := rows & extract.parts.equal_to(exclusion.part)).any():
+            raise InputError(
+                f"exclude: that row is in no part '{exclusion.part}'. {suggestion(exclusion.part, parts)}",
+                key="exclude",
+            )
+    elif exclusion.id is None and len(parts) > 1:
+        raise InputError(
+            f"exclude: row {exclusion.row} is in several parts of the stack. Add `part`, or use `id`. "
+            f"{suggestion('', parts)}",
+            key="exclude",
+        )
+    return rows
+
+
+def _named_rows(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
     if exclusion.id is None:
         rows = extract.rows == exclusion.row
         if not rows.any():
@@ -99,6 +118,7 @@ def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
 
 
 def refuse_unreadable_cells(faults: list[CellFault]) -> None:
+    """Raises them all at once, each with the key that can settle it."""
     if faults:
         raise InputError(*dict.fromkeys(Fault(fault.message, fault.key or "data") for fault in faults))
 

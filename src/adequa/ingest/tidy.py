@@ -16,6 +16,7 @@ LARGEST_VALUE = 1e100  # its square, summed over millions of rows, must still be
 
 
 def tidy(extract: Extract, study: Study) -> Dataset:
+    """The observations to fit and to test on, with all that was left out."""
     dataset = _dataset(extract, study)
     _refuse_undeclared_repeats(extract, study, dataset.fitted)
     if not study.exclude:

@@ -3,23 +3,22 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from adequa.audit.extracts import SUFFIX, read_extract
-from adequa.ingest.extract import extract_each
+from adequa.audit.extracts import read_extract
+from adequa.ingest.cells.files import LabFiles
+from adequa.ingest.extract import extract_tables
+from adequa.ingest.table.table import Tables
 from adequa.records.table import Extract
 from adequa.study.columns import study_needs
+from adequa.study.data_source import EXTRACT_SUFFIX
 from adequa.study.schema import StudyFile
 
 
 def read_tables(file: StudyFile, paths: Mapping[str, str]) -> dict[str, Extract]:
-    """An extract for each response. Responses that share a sheet share one reading of it."""
-    extracts: dict[str, Extract] = {}
-    for first, study in file.parts.items():
-        if first in extracts:
-            continue
-        source, path = study.data_source, Path(paths[study.data_source.file])
-        needs = {part: study_needs(own) for part, own in file.parts.items() if own.data_source == source}
-        if path.name.endswith(SUFFIX):
-            extracts.update({part: read_extract(path, own) for part, own in needs.items()})
-        else:
-            extracts.update(zip(needs, extract_each(path, source, list(needs.values())), strict=True))
-    return extracts
+    """An extract for each response, from one reading of each file."""
+    tables = Tables(LabFiles({name: Path(path) for name, path in paths.items()}))
+    return {
+        part: read_extract(Path(paths[study.data_source.file]), study_needs(study))
+        if study.data_source.file.endswith(EXTRACT_SUFFIX)
+        else extract_tables(tables, study.data_source, study_needs(study))
+        for part, study in file.parts.items()
+    }

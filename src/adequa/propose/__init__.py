@@ -1,1 +1,1 @@
-"""Works out a first study for a table. It may guess, since each guess is written down and printed."""
+"""Works out a first study for a workbook. Each choice has its reason, and each doubt is a question."""

@@ -51,7 +51,9 @@ def _convert(value: Any, kind: inspect.Type, path: KeyPath, faults: list[KeyFaul
                 )
                 for key, item in value.items()
             }
-        case inspect.ListType() if not isinstance(value, Mapping):
+        case inspect.ListType() if (
+            not isinstance(value, Mapping) or _shape_of_type(kind.item_type) == "mapping"
+        ):
             items = value if _shape_of(value) == "list" else [value]
             return [_convert(item, kind.item_type, (*path, i), faults) for i, item in enumerate(items)]
     try:

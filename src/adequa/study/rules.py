@@ -8,6 +8,7 @@ from adequa.expressions.syntax import columns_in
 from adequa.families.forms import MOST_TERMS
 from adequa.study.columns import derived_name, file_columns, model_columns, weight_columns
 from adequa.study.convert import NUMBER, KeyFault, KeyPath
+from adequa.study.data_source import broken_data_rules
 from adequa.study.defaults import NAMES
 from adequa.study.schema import AlphaRule, ModelSpec, Study
 
@@ -50,6 +51,8 @@ def _expressions(study: Study) -> Iterator[KeyFault]:
 def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
     if needs_data and not study.data_source.file:
         yield ("data",), "this key is required. Name the table, such as data/cubes.xlsx."
+    for path, text in broken_data_rules(study.data_source, study.specimens or [study.response]):
+        yield ("data", *path), text
     if not study.response:
         yield ("response",), "this key is required. Name the column of measured results."
     if study.responses:

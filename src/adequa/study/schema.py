@@ -8,6 +8,7 @@ from adequa.families import FAMILIES
 from adequa.families.family import Family
 from adequa.families.mixtures import ORDERS
 from adequa.families.transforms import TRANSFORMS, UNTRANSFORMED, Transform
+from adequa.study.data_source import DataSource
 
 Level = Annotated[float, Meta(gt=0, lt=0.5, description="a probability, such as 0.05 for 5%")]
 Share = Annotated[float, Meta(gt=0, lt=1, description="a share, such as 0.9 for 90%")]
@@ -32,26 +33,13 @@ class Keys(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class DataSource(Keys, frozen=True):
-    """Where the table is, and the rules for what it leaves ambiguous."""
-
-    file: str = ""
-    sheet: str | None = None
-    header_row: Count | list[Count] | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    missing: list[str] = []
-    blank_is_zero: list[str] = []
-    below_limit: Literal["drop", "zero", "half", "limit"] | None = None
-
-
 class Exclusion(Keys, frozen=True):
     """Rows left out on purpose, by their `id` or by the spreadsheet's row number."""
 
     reason: str
     id: str | None = None
     row: Count | None = None
+    part: str | None = None  # of a stack, as the report names it
 
 
 class AlphaRule(Keys, frozen=True):

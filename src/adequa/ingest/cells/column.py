@@ -58,9 +58,11 @@ class Cells:
         )
 
     def typed(self) -> Texts:
+        """The text of each cell, which is empty for a stored number."""
         return np.zeros(self.size, TEXT) if self.texts is None else self.texts
 
     def numbers(self) -> Floats:
+        """The stored number of each cell, which is NaN for text."""
         return np.full(self.size, math.nan) if self.stored is None else self.stored
 
     def shown(self) -> list[str]:

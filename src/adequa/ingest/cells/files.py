@@ -1,11 +1,16 @@
-"""Opens a lab file. Its first bytes tell its kind, since files are often named for another."""
+"""Opens lab files. The first bytes tell a file's kind, since files are often named for another."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from adequa.errors import InputError, suggestion
 from adequa.ingest.cells.grid import Grid, check_bytes
 from adequa.ingest.cells.text_file import read_text
-from adequa.study.schema import DataSource
+from adequa.study.data_source import Place
+
+if TYPE_CHECKING:
+    from adequa.ingest.cells.workbook import Workbook
 
 WORKBOOK_SIGNATURES = (b"pk\x03\x04", b"\xd0\xcf\x11\xe0")
 OTHER_KINDS = {
@@ -15,27 +20,45 @@ OTHER_KINDS = {
 }
 
 
-def read_grids(path: Path, source: DataSource) -> list[Grid]:
+class LabFiles:
+    """Files by the names that a study gives them. Each is read once."""
+
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self.paths = paths
+        self._books: dict[str, Workbook] = {}
+        self._texts: dict[tuple[str, str | None, str | None], Grid] = {}
+
+    def grids(self, place: Place) -> list[Grid]:
+        """A text file, the named sheet of a workbook, or else each of its visible sheets."""
+        file, as_text = place.file, (place.file, place.encoding, place.separator)
+        try:
+            if file not in self._books and as_text not in self._texts:
+                if is_workbook(self.paths[file], file):
+                    from adequa.ingest.cells.workbook import Workbook
+
+                    self._books[file] = Workbook(self.paths[file].read_bytes(), file)
+                else:
+                    self._texts[as_text] = read_text(self.paths[file], place)
+        except OSError as error:
+            raise InputError(
+                f"{file}: it cannot be read ({error.strerror}). Close it in other programs and try again.",
+                key="data.file",
+            ) from None
+        return self._books[file].grids(place.sheet) if file in self._books else [self._texts[as_text]]
+
+
+def is_workbook(path: Path, file: str) -> bool:
+    """False for text. Whatever is neither is refused."""
     if not path.is_file():
         others = sorted(other.name for other in path.parent.glob("*") if other.is_file())
-        raise InputError(f"{source.file}: there is no such file. {suggestion(path.name, others)}".strip())
-    try:
-        check_bytes(source.file, path.stat().st_size)
-        with path.open("rb") as file:
-            start = file.read(16).lower()
-        if kind := next(
-            (kind for signatures, kind in OTHER_KINDS.items() if start.startswith(signatures)), None
-        ):
-            raise InputError(
-                f"{source.file}: this is {kind}. Put the table in a spreadsheet and save it as xlsx."
-            )
-        if not start.startswith(WORKBOOK_SIGNATURES):
-            return [read_text(path, source)]
-        content = path.read_bytes()
-    except OSError as error:
         raise InputError(
-            f"{source.file}: it cannot be read ({error.strerror}). Close it in other programs and try again."
-        ) from None
-    from adequa.ingest.cells.workbook import read_workbook
-
-    return read_workbook(content, source)
+            f"{file}: there is no such file. {suggestion(path.name, others)}".strip(), key="data.file"
+        )
+    check_bytes(file, path.stat().st_size)
+    with path.open("rb") as opened:
+        start = opened.read(16).lower()
+    if kind := next((kind for signatures, kind in OTHER_KINDS.items() if start.startswith(signatures)), None):
+        raise InputError(
+            f"{file}: this is {kind}. Put the table in a spreadsheet and save it as xlsx.", key="data.file"
+        )
+    return start.startswith(WORKBOOK_SIGNATURES)

@@ -27,8 +27,10 @@ class Merge(NamedTuple):
     right: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
+    """All cells of one sheet or text file."""
+
     source: str
     columns: list[Cells]  # from column A and row 1
     sheet: str | None = None
@@ -61,6 +63,7 @@ class Grid:
 
 
 def place(source: str, sheet: str | None) -> str:
+    """How a message names a sheet."""
     return source if sheet is None else f"{source}, sheet '{sheet}'"
 
 
@@ -70,6 +73,7 @@ def letter(column: int) -> str:
 
 
 def check_size(where: str, rows: int, columns: int) -> None:
+    """Refuses a table that is past the limits."""
     for count, most, things in (
         (rows, MOST_ROWS, "rows"),
         (columns, MOST_COLUMNS, "columns"),
@@ -78,15 +82,18 @@ def check_size(where: str, rows: int, columns: int) -> None:
         if count > most:
             raise InputError(
                 f"{where}: it has more than the limit of {most:,} {things}. "
-                "Delete stray cells far from the table, or save the part that the study uses on its own."
+                "Delete stray cells far from the table, or save the part that the study uses on its own.",
+                key="data.file",
             )
 
 
 def check_bytes(source: str, size: int, state: str = "") -> None:
+    """Refuses a file that is past the limit."""
     if size > MOST_BYTES:
         raise InputError(
             f"{source}: it is {size / 2**30:.1f} GiB{state}, and the limit is {MOST_BYTES >> 30} GiB. "
-            "Save the rows and columns that the study uses as a file of their own."
+            "Save the rows and columns that the study uses as a file of their own.",
+            key="data.file",
         )
 
 

@@ -34,6 +34,8 @@ _QUANTITY = {
 
 
 class Quantity(NamedTuple):
+    """A number as it was typed in a cell."""
+
     value: float
     below: bool  # written as "<0.5"
     unit: str
@@ -46,6 +48,7 @@ def plain(text: str) -> str:
 
 
 def is_gap(text: str) -> bool:
+    """Whether a text says that there is no value, in any table."""
     return plain(text).casefold() in GAPS
 
 

@@ -35,4 +35,5 @@ def ratio_parts(text: str, mark: str, count: int) -> list[float]:
 
 
 def was_time(text: str) -> bool:
+    """Whether a spreadsheet has evidently turned this ratio into a time."""
     return bool(TIME.fullmatch(text) and re.search(r"\b0\d", text))

@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from adequa.errors import InputError, suggestion
 from adequa.ingest.cells.column import Cells
 from adequa.ingest.cells.grid import Grid, check_size, gather, letter
-from adequa.study.schema import DataSource
+from adequa.study.data_source import Place
 
 # Given more code pages, the detector reads the ³ and ° of a short Western table as letters of another.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
@@ -24,7 +24,7 @@ LETTERS = re.compile(r"(?!(?<=\d)[eE][-+\d])[^\W\d]")  # not the e of 1e-3
 QUOTED = re.compile(r'"[^"]*"')
 
 
-def read_text(path: Path, source: DataSource) -> Grid:
+def read_text(path: Path, source: Place) -> Grid:
     """A text file as one grid."""
     encoding, line_count, has_quotes = _survey(path.read_bytes(), source)
     try:
@@ -32,6 +32,8 @@ def read_text(path: Path, source: DataSource) -> Grid:
             sample = [line.lstrip("\ufeff") for line in islice(lines, LINES_SAMPLED)]
             separator = _declared_separator(source) or _separator(sample)
             check_size(source.file, line_count, min(map(len, _split(sample, separator)), default=0))
+            if _lacks_heading_of_row_names(sample, separator):
+                sample[0] = f'""{separator}{sample[0]}'
             columns, lengths = gather(_split(chain(sample, lines), separator), Cells.of_texts, source.file)
     except (LookupError, UnicodeError):
         raise InputError(
@@ -60,7 +62,7 @@ def likely_encoding(content: bytes, among: list[str]) -> str | None:
     return "utf_8" if "utf_8" in possible else next(iter(possible), None)
 
 
-def _survey(content: bytes, source: DataSource) -> tuple[str, int, bool]:
+def _survey(content: bytes, source: Place) -> tuple[str, int, bool]:
     """The encoding, the number of lines, and whether any cell may be quoted."""
     line_count = content.count(b"\n") or content.count(b"\r")
     check_size(source.file, line_count, 1)
@@ -73,7 +75,7 @@ def _survey(content: bytes, source: DataSource) -> tuple[str, int, bool]:
     return encoding, line_count, b'"' in content
 
 
-def _declared_separator(source: DataSource) -> str | None:
+def _declared_separator(source: Place) -> str | None:
     if not source.separator:
         return None
     separator = SEPARATORS.get(source.separator.casefold(), source.separator.replace("\\t", "\t"))
@@ -100,7 +102,8 @@ def _separator(sample: list[str]) -> str:
 
         dialect = Sniffer().sniff("".join(sample)[:CHARACTERS_SNIFFED], delimiters=signs)
         return dialect.delimiter if dialect and dialect.delimiter in signs else signs[0]
-    if signs or not any(" " in line.strip() for line in lines[1:]):
+    spaced = [line for line in lines if " " in line.strip()]
+    if signs or len(spaced) < 2 or all(line.lstrip()[0].isdigit() for line in spaced):
         return next(iter(signs), "\t")
     return ALIGNED if 2 * sum(ALIGNED in line.strip() for line in lines) > len(lines) else " "
 
@@ -111,6 +114,16 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = map(str.strip, lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _lacks_heading_of_row_names(sample: list[str], separator: str) -> bool:
+    """R's write.table starts each line with the row's name in quotes, and gives that column no heading."""
+    if len(sample) < 2 or not all(line.startswith('"') for line in sample):
+        return False
+    header, *rows = _split(sample, separator)
+    is_one_longer = all(len(row) == len(header) + 1 and row[-1] for row in rows)
+    has_bare_cells = sample[1].count('"') < 2 * len(rows[0]) if rows else False
+    return is_one_longer and has_bare_cells and len({row[0] for row in rows}) == len(rows)
 
 
 def _refuse_swallowed_rows(grid: Grid, separator: str, lengths: list[int]) -> None:

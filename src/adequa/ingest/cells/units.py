@@ -18,6 +18,21 @@ UNIT = re.compile(
 )
 BRACKETED = re.compile(r"\s*[(\[（]([^()\[\]（）]*)[)\]）]")
 LONGEST = 30
+POUND, INCH, FOOT = 0.45359237, 25.4, 304.8
+PSI = POUND * 9.80665 / INCH**2
+# The units of one quantity, each as a multiple of the first.
+SIZES: list[dict[str, float]] = [
+    {"d day tag tage jour día dia сут": 1, "week": 7, "h hr hour ч": 1 / 24, "min minute мин": 1 / 1440,
+     "s sec second": 1 / 86400},
+    {"kg кг": 1, "g г": 1e-3, "t tonne": 1e3, "lb lbs": POUND, "oz": POUND / 16},
+    {"mm мм": 1, "cm см": 10, "m м": 1e3, "μm": 1e-3, "in inch inches": INCH, "ft": FOOT},
+    {"MPa N/mm2 МПа": 1, "kPa kN/m2": 1e-3, "GPa kN/mm2": 1e3, "Pa": 1e-6, "psi": PSI, "ksi": 1e3 * PSI,
+     "kgf/cm2": 0.0980665},
+    {"kN кН": 1, "N Н": 1e-3, "lbf": POUND * 9.80665e-3},
+    {"kg/m3 g/l кг/м3": 1, "g/cm3 t/m3": 1e3, "lb/ft3 pcf": POUND * 1e9 / FOOT**3,
+     "lb/yd3": POUND * 1e9 / (3 * FOOT) ** 3},
+    {"% percent": 1, "fraction": 100, "‰": 0.1},
+]  # fmt: skip
 
 
 @lru_cache(maxsize=4096)
@@ -26,6 +41,7 @@ def is_unit(text: str) -> bool:
 
 
 def unbracketed(text: str) -> str:
+    """'MPa' for '(MPa)'. Any other text stays as it is."""
     return found[1].strip() if (found := BRACKETED.fullmatch(text)) else text
 
 
@@ -42,3 +58,15 @@ def unit_key(unit: str) -> str:
     """Equal for spellings of one unit, such as kg/m3 and kg/m³, or day and days."""
     text = unicodedata.normalize("NFKC", unit).replace(" ", "").replace("^", "")
     return text.casefold().removesuffix("s") if len(text) > 2 else text
+
+
+def conversion(unit: str, into: str) -> float | None:
+    """The factor that turns values in one unit into another, or None if none is known."""
+    pair = [unit_key("%" if "%" in (unit, into) and "%" in own else own) for own in (unit, into)]
+    if pair[0] == pair[1]:
+        return 1.0
+    for quantity in SIZES:
+        sizes = {unit_key(name): size for names, size in quantity.items() for name in names.split()}
+        if pair[0] in sizes and pair[1] in sizes:
+            return sizes[pair[0]] / sizes[pair[1]]
+    return None

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from adequa.errors import InputError, listing, suggestion
-from adequa.ingest.cells.grid import Grid, letter
+from adequa.errors import Fault, InputError, listing, suggestion
 from adequa.ingest.cells.units import split_unit
-from adequa.ingest.table.header import Header, Lookup
+from adequa.ingest.reshape.blocks import Block
+from adequa.ingest.reshape.piece import Piece
 from adequa.study.columns import Needs, folded
-from adequa.study.schema import DataSource
+from adequa.study.data_source import DataSource
 
 MEASURED_KEYS = ("response", "specimens")
 
@@ -17,40 +17,49 @@ def needed_names(needs: Needs) -> dict[str, str]:
     return dict.fromkeys(needs.ratios, "ratios") | needs.labels | needs.numbers
 
 
-def match_columns(grid: Grid, header: Header, source: DataSource, needs: Needs) -> dict[str, int]:
-    lookup = Lookup(header.headings)
-    asked = dict.fromkeys(source.blank_is_zero, "data.blank_is_zero") | needed_names(needs)
-    found: dict[str, int] = {}
-    faults: list[str] = []
-    for name, key in asked.items():
-        columns = lookup.columns(name)
-        if len(columns) == 1:
-            found[name] = columns[0]
-        else:
-            problem = _twice(header, name, key, columns) if columns else _absent(grid, header, name, key)
-            faults.append(f"{grid.place}: {problem}")
-    faults += [f"{grid.place}: {problem}" for problem in _shared(found, needs)]
+def match_columns(blocks: list[Block], source: DataSource, needs: Needs) -> dict[str, list[Piece]]:
+    """Each column that the study names, as its piece in every block."""
+    asked = dict.fromkeys(source.blank_is_zero, "data.blank_is_zero") | dict.fromkeys(
+        source.words, "data.words"
+    )
+    each = [find_pieces(block, asked | needed_names(needs)) for block in blocks]
+    if faults := list(_shared(each[0], needs)):
+        raise InputError(*faults)
+    return {name: [found[name] for found in each] for name in each[0]}
+
+
+def find_pieces(block: Block, asked: dict[str, str]) -> dict[str, Piece]:
+    """The one column that each name means. `asked` gives the study key of each."""
+    found = {name: block.named(name) for name in asked}
+    faults = [
+        Fault(_twice(name, key, found[name]) if found[name] else _absent(block, name, key), key)
+        for name, key in asked.items()
+        if len(found[name]) != 1
+    ]
     if faults:
         raise InputError(*faults)
-    return found
+    return {name: pieces[0] for name, pieces in found.items()}
 
 
-def _shared(found: dict[str, int], needs: Needs) -> Iterator[str]:
+def _shared(found: dict[str, Piece], needs: Needs) -> Iterator[Fault]:
     """One column under two spellings would count twice, or explain itself."""
-    first_name: dict[int, str] = {}
+    first_name: dict[object, str] = {}
     for name, key in needs.numbers.items():
-        if name in found and (first := first_name.setdefault(found[name], name)) != name:
+        piece = found[name]
+        cells = piece if piece.column is None else (piece.table, piece.column)
+        if (first := first_name.setdefault(cells, name)) != name:
             first_key = needs.numbers[first]
             explains_itself = first_key in MEASURED_KEYS and key not in ("where", "control")
             if explains_itself or key == first_key == "predictors":
-                yield (
-                    f"'{first}' (`{first_key}`) and '{name}' (`{key}`) are the same column, "
-                    f"{letter(found[name])}. Use it once."
+                yield Fault(
+                    f"{piece.table.grid.place}: '{first}' (`{first_key}`) and '{name}' (`{key}`) are the "
+                    f"same column, {piece.source.letter}. Use it once.",
+                    key,
                 )
 
 
-def _absent(grid: Grid, header: Header, name: str, key: str) -> str:
-    names = [heading.name for heading in header.headings.values()]
+def _absent(block: Block, name: str, key: str) -> str:
+    grid, names = block.table.grid, [piece.heading.name for piece in block.pieces()]
     with_unit = [other for other in names if folded(split_unit(other)[0]) == folded(name)]
     cure = f"Did you mean '{with_unit[0]}'?" if with_unit else suggestion(name, names)
     if key.endswith(".expression"):
@@ -58,15 +67,16 @@ def _absent(grid: Grid, header: Header, name: str, key: str) -> str:
     is_code_page = grid.encoding is not None and not grid.encoding.casefold().startswith("utf")
     if is_code_page or not all(map(str.isprintable, names)):
         cure += " If names look garbled, set `data.encoding` to the file's code page."
-    return f"there is no column '{name}' (`{key}`). {cure}"
+    return f"{grid.place}: there is no column '{name}' (`{key}`). {cure}"
 
 
-def _twice(header: Header, name: str, key: str, columns: list[int]) -> str:
-    names = list(dict.fromkeys(header.headings[column].name for column in columns))
+def _twice(name: str, key: str, pieces: list[Piece]) -> str:
+    names = list(dict.fromkeys(piece.heading.name for piece in pieces))
     cure = (
         f"Write the name in full: {listing([repr(other) for other in names])}."
         if len(names) > 1
         else "Give each a name of its own, or if the row above tells them apart, list both rows in "
         "`data.header_row`."
     )
-    return f"'{name}' (`{key}`) could be any of the columns {listing(list(map(letter, columns)))}. {cure}"
+    letters = listing([piece.source.letter for piece in pieces])
+    return f"{pieces[0].table.grid.place}: '{name}' (`{key}`) could be any of the columns {letters}. {cure}"

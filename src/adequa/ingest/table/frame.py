@@ -15,7 +15,8 @@ SOURCE = "the data frame"
 FIRST_ROW = 2  # as in a sheet with one header row
 
 
-def frame_table(frame: Any) -> Table:
+def frame_table(frame: Any, decimal: str | None, keeps_summaries: bool = False) -> Table:
+    """A named index counts as a column."""
     named = [*frame.items()]
     named += [
         (name, frame.index.get_level_values(level))
@@ -28,11 +29,11 @@ def frame_table(frame: Any) -> Table:
         for column, (name, _) in enumerate(named)
     }
     sorter = Sorter(grid, Header([-1], None, headings))
-    if any(cells.texts is not None for cells in grid.columns):
+    if not keeps_summaries and any(cells.texts is not None for cells in grid.columns):
         sorter.leave_out_summaries()
     if not sorter.body.any():
-        raise InputError(f"{SOURCE}: there are no rows of data.")
-    return Table(grid, sorter.header, np.flatnonzero(sorter.body), sorter.left_out, sorter.notes)
+        raise InputError(f"{SOURCE}: there are no rows of data.", key="data")
+    return Table(grid, sorter.header, np.flatnonzero(sorter.body), sorter.left_out, sorter.notes, decimal)
 
 
 def _cells(values: Any) -> Cells:

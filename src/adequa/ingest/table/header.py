@@ -21,9 +21,12 @@ FIGURE = re.compile(r"[-+−<>≤≥]? ?[.,]?\d[\d\W]*(?:[eE][-+]?\d+)?")
 
 @dataclass(frozen=True)
 class Heading:
+    """What stands over one column."""
+
     name: str
     unit: str = ""
     aliases: tuple[str, ...] = ()  # the name with its unit, and each line of a header of several rows
+    lines: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, lines: Iterable[str], unit: str = "") -> "Heading":
@@ -32,17 +35,21 @@ class Heading:
         with_unit = [f"{name} ({unit})", f"{name} [{unit}]", f"{name} {unit}"] if unit else []
         if len(lines) > 1 and len(lines[-1]) > 1 and is_unit(lines[-1]) and not unit:
             unit = lines[-1]
-        return cls(name, unit or split_unit(name)[1], (*with_unit, *(lines if len(lines) > 1 else ())))
+        aliases = (*with_unit, *(lines if len(lines) > 1 else ()))
+        return cls(name, unit or split_unit(name)[1], aliases, tuple(lines))
 
 
 @dataclass(frozen=True)
 class Header:
+    """The rows over a table's data, and what they say of each column."""
+
     rows: list[int]  # counted from 0
     units_row: int | None
     headings: dict[int, Heading]  # by column
 
     @property
     def end(self) -> int:
+        """The first row under it."""
         return (self.rows[-1] if self.units_row is None else self.units_row) + 1
 
 
@@ -63,14 +70,16 @@ class Lookup:
         return self.exact.get(name) or self.loose.get(folded(name)) or self.aliased.get(folded(name), [])
 
 
-def find_header(grid: Grid, declared: int | list[int] | None, names: list[str]) -> Header | None:
+def find_header(
+    grid: Grid, declared: int | list[int] | None, names: list[str], start: int = 0
+) -> Header | None:
     """The declared rows, else the first that hold all the names, else those that look most like a header."""
-    top = _Top(grid)
     if declared:
         rows = sorted({row - 1 for row in ([declared] if isinstance(declared, int) else declared)})
-        if rows[-1] < grid.height and (header := top.header(rows)).headings:
+        if rows[-1] < grid.height and (header := _Top(grid, rows[0]).header(rows)).headings:
             return header
         return None
+    top = _Top(grid, start)
     best: tuple[tuple[int, bool], Header] | None = None
     for header in top.candidates(names):
         lookup = Lookup(header.headings)
@@ -81,21 +90,23 @@ def find_header(grid: Grid, declared: int | list[int] | None, names: list[str]) 
             break
     if best and not any(best[0]) and len(top.filled) > 1 and top.is_data(top.filled[0]):
         raise InputError(
-            f"{grid.place}: the table has no row of column names. Add one above it, or set `data.header_row`."
+            f"{grid.place}: the table has no row of column names. Add one, or set `data.header_row`.",
+            key="data.header_row",
         )
     return best[1] if best else None
 
 
-def _is_word(text: str) -> bool:
+def is_word(text: str) -> bool:
+    """Whether a cell could be a name: neither a figure, nor a gap, nor an error."""
     return not (is_gap(text) or FIGURE.fullmatch(text) or ERROR.fullmatch(text))
 
 
 class _Top:
     """The rows at the top of a grid, read as they are asked for."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, start: int) -> None:
         self.grid = grid
-        self.filled: list[int] = np.flatnonzero(grid.filled_rows())[:ROWS_SEARCHED].tolist()
+        self.filled: list[int] = (start + np.flatnonzero(grid.filled_rows()[start:])[:ROWS_SEARCHED]).tolist()
         self._rows: dict[int, dict[int, str]] = {}
 
     def cells(self, row: int) -> dict[int, str]:
@@ -121,14 +132,21 @@ class _Top:
         return {column for column, count in balance.items() if count > 0}
 
     def is_data(self, row: int) -> bool:
-        return not any(map(_is_word, self.cells(row).values()))
+        return not any(map(is_word, self.cells(row).values()))
+
+    def is_names(self, row: int, figures: set[int]) -> bool:
+        """Whether a row puts a word over each of these columns."""
+        return len(figures) > 1 and all(is_word(self.cells(row).get(column, "")) for column in figures)
 
     def candidates(self, names: list[str]) -> Iterator[Header]:
-        wanted = set(map(folded, names))
+        wanted, widest = set(map(folded, names)), 0
         for first in self.filled:
             texts = self.cells(first).values()
-            words = sum(map(_is_word, texts))
-            if first == self.filled[0] or 2 * words >= len(texts) or wanted & set(map(folded, texts)):
+            words = sum(map(is_word, texts))
+            follows_a_title = bool(words) and len(texts) > 2 * widest  # as 'Age, Control, 5%, 10%' may
+            is_likely = not widest or follows_a_title or 2 * words >= len(texts)
+            widest = max(widest, len(texts))
+            if is_likely or wanted & set(map(folded, texts)):
                 rows = [first]
                 while len(rows) < MOST_HEADER_ROWS and self._continues(rows[-1]):
                     rows.append(rows[-1] + 1)
@@ -142,8 +160,13 @@ class _Top:
         named = [heading.name for column, heading in header.headings.items() if column in figures]
         return (
             3 * len(header.headings) >= 2 * widest
-            and any(map(_is_word, named))
-            and any(FIGURE.fullmatch(text) or any_quantity(text) for text in self.cells(below[0]).values())
+            and any(map(is_word, named))
+            # A line of particulars has figures too, and the real header comes soon after it.
+            and (all(map(is_word, named)) or not any(self.is_names(row, figures) for row in below[:-1]))
+            and any(
+                FIGURE.fullmatch(text) or any_quantity(text) or self._starts_a_series(below[0], column)
+                for column, text in self.cells(below[0]).items()
+            )
         )
 
     def header(self, rows: list[int]) -> Header:
@@ -151,24 +174,26 @@ class _Top:
         units_row = after if after is not None and self._holds_units(after) else None
         if units_row is None and len(rows) > 1 and self._holds_units(rows[-1]):
             *rows, units_row = rows
-        units = {} if units_row is None else self._spread(units_row, None)
-        units = {column: unbracketed(text) for column, text in units.items() if _is_word(unbracketed(text))}
-        lines = [self._spread(row, lower) for row, lower in zip(rows, [*rows[1:], None], strict=True)]
+        units = {} if units_row is None else self._spread(units_row, {})
+        units = {column: unbracketed(text) for column, text in units.items() if is_word(unbracketed(text))}
+        lines: list[dict[int, str]] = []
+        for row in reversed(rows):
+            lines.insert(0, self._spread(row, lines[0] if lines else {}))
         headings = {
             column: Heading.of((line.get(column, "") for line in lines), units.get(column, ""))
             for column in sorted({column for line in lines for column in line})
         }
         return Header(rows, units_row, headings)
 
-    def _spread(self, row: int, lower: int | None) -> dict[int, str]:
+    def _spread(self, row: int, under: dict[int, str]) -> dict[int, str]:
         """A row with each heading repeated over the columns that it spans."""
         cells = dict(self.cells(row))
         merges = [merge for merge in self.grid.merges if merge.top <= row <= merge.bottom]
         for merge in merges:
             if text := self.cells(merge.top).get(merge.left):
                 cells |= dict.fromkeys(range(merge.left, min(merge.right + 1, len(self.grid.columns))), text)
-        if lower is not None and not any(merge.right > merge.left for merge in merges):
-            for column in (under := self.cells(lower)):  # saved as text, a merged heading leaves blanks
+        if not any(merge.right > merge.left for merge in merges):
+            for column in sorted(under):  # saved as text, a merged heading leaves blanks
                 if column not in cells and column - 1 in cells and column - 1 in under:
                     cells[column] = cells[column - 1]
         return cells
@@ -180,11 +205,20 @@ class _Top:
         if len(cells) > 1 and all(text[0] in DASHES and len(set(text)) == 1 for text in cells.values()):
             return True
         over = self.figure_columns(row) or set(cells)
-        words = [text for column, text in cells.items() if column in over and _is_word(text)]
+        words = [text for column, text in cells.items() if column in over and is_word(text)]
         known = [text for text in words if BRACKETED.fullmatch(text) or is_unit(text)]
         if len(known) < len(words):  # then A and C are more likely specimens than amperes and coulombs
             known = [text for text in known if len(text) > 1 or not text.isalpha()]
         return bool(known) and 2 * len(known) >= len(words)
+
+    def _starts_a_series(self, row: int, column: int) -> bool:
+        """Whether a cell is a label like the next one under it, as M1 is over M2."""
+        texts = [self.cells(own).get(column, "") for own in [row, *self.below(row)[:1]]]
+        return (
+            bool(re.search(r"\d", texts[0]))
+            and is_word(texts[0])
+            and len({re.sub(r"\d+", "#", text) for text in texts}) < len(texts)
+        )
 
     def _continues(self, row: int) -> bool:
         """Whether the next row is a further line of this header, such as A, B, C under '28 days'."""
@@ -195,11 +229,14 @@ class _Top:
         spanned |= {column - 1 for column in spanned}
         if any(FIGURE.fullmatch(text) and column not in spanned for column, text in lower.items()):
             return False
+        if any(self._starts_a_series(row + 1, column) for column in lower):
+            return False
         hangs = min(upper) < min(lower)  # the first heading stands alone over both rows
         figures = self.figure_columns(row + 1)
-        words = [text for column, text in lower.items() if column in figures and _is_word(text)]
+        words = [text for column, text in lower.items() if column in figures and is_word(text)]
         if not words or all(map(any_quantity, words)):  # only numbers, such as cubes 1, 2, 3 or ages
-            return len(upper) > 1 and (hangs and set(lower) <= spanned and bool(figures & set(lower)))
+            is_indented = hangs or any(min(self.cells(own)) < min(lower) for own in self.below(row + 1)[:1])
+            return len(upper) > 1 and is_indented and set(lower) <= spanned and bool(figures & set(lower))
         if hangs or min(upper) > min(lower):
             return len(upper) > 1 or not hangs
         is_merged = any(merge.top == row and merge.right > merge.left for merge in self.grid.merges)

@@ -7,8 +7,8 @@ import numpy as np
 from adequa.errors import InputError, listing
 from adequa.ingest.cells.column import Cells
 from adequa.ingest.cells.grid import Grid
-from adequa.ingest.cells.numbers import ERROR, is_gap
-from adequa.ingest.table.header import Header
+from adequa.ingest.cells.numbers import ERROR, any_quantity, is_gap
+from adequa.ingest.table.header import FIGURE, ROWS_SEARCHED, Header, is_word
 from adequa.ingest.table.summaries import summary_rows
 from adequa.records.table import LeftOut
 from adequa.stats.arrays import Ints, Mask
@@ -24,31 +24,46 @@ class Sorter:
     def __init__(self, grid: Grid, header: Header) -> None:
         self.grid, self.header = grid, header
         self.body = grid.filled_rows()
+        self.captions: list[int] = np.flatnonzero(self.body[: max(header.rows[0], 0)])[-1:].tolist()
         self.body[: header.end] = False
+        self.next_table: int | None = None  # the row in which its header starts
         self.left_out: list[LeftOut] = []
         self.notes: list[str] = []
 
-    def leave_out_text(self, is_header_declared: bool) -> None:
+    def leave_out_text(self, is_header_declared: bool, pools: bool) -> None:
+        """`pools` reads on through further tables with the same header."""
         repeats, remarks = self._repeats_of_header(), self._remarks()
         # Exports that were joined repeat the header at once. A caption or a space sets off another table.
-        starts = [row for row in repeats.tolist() if remarks[row - 1] or not self.body[row - 1]]
+        is_set_off = np.append(False, (remarks | ~self.body)[:-1]) & self.body & ~remarks
+        starts = [] if pools else repeats[is_set_off[repeats]].tolist()
         if starts and not is_header_declared:
             raise InputError(
                 f"{self.grid.place}: one table starts in row {self.header.rows[0] + 1} and another with the "
-                f"same columns in row {starts[0] + 1}. Set `data.header_row` to the one to use, or join them "
-                "into one table with a column that tells them apart."
+                f"same columns in row {starts[0] + 1}. Set `data.header_row` to the one to use, or list both "
+                "under `data.stack`.",
+                key="data.header_row",
             )
-        if starts:
-            self._leave_out("part of another table", np.arange(starts[0], self.grid.height))
+        is_set_off[repeats] = False
+        if starts := starts + (self._other_headers(is_set_off) if is_header_declared else []):
+            self.next_table = min(starts)
+            self._leave_out("part of another table", np.arange(self.next_table, self.grid.height))
         self._leave_out("a repeat of the header", repeats)
+        self.captions += np.flatnonzero(remarks & self.body).tolist()
         self._leave_out("a note or caption, not data", np.flatnonzero(remarks))
-        if len(rows := np.flatnonzero(self.body)):
-            between = (rows[0] + np.flatnonzero(remarks[rows[0] : rows[-1]])).tolist()
-            captions = [
-                f"'{' '.join(self.grid.row(row)).strip()[:40]}' (row {row + 1})" for row in between[:5]
-            ]
-            if captions:
-                self.notes.append(f"The rows above and below {listing(captions)} were read as one table.")
+
+    def _other_headers(self, is_set_off: Mask) -> list[int]:
+        """The first row that is set off, has no figure, and puts words over columns of figures."""
+        columns = self._named_columns()
+        has_figure = np.logical_or.reduce([cells.figures for cells in columns]) & self.body
+        figures = np.flatnonzero(has_figure)
+        for row in np.flatnonzero(is_set_off)[:ROWS_SEARCHED].tolist() if len(figures) else ():
+            texts = self.grid.row(row) if figures[0] < row < figures[-1] else []
+            if sum(map(is_word, texts)) > 1 and not any(map(FIGURE.fullmatch, texts)):
+                above = figures[figures < row][-1]
+                over = [cells.at(row) for cells in columns if cells.figures[above] and cells.filled[row]]
+                if over and all(map(is_word, over)) and not all(map(any_quantity, over[:1] + texts[:1])):
+                    return [row]
+        return []
 
     def leave_out_summaries(self) -> None:
         summaries, lookalikes = summary_rows(self.grid.columns[: max(self.header.headings) + 1], self.body)

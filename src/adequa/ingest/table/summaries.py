@@ -1,13 +1,14 @@
-"""Finds the rows that sum up other rows: totals, means, standard deviations and the like.
+"""Finds the rows that sum up other rows: means, totals, standard deviations and the like.
 
-A word alone is seldom enough, since 'Max', 'SD' or 'Average' can name a mix or a level of a factor.
+Such a row breaks the pattern of the table, and its figures follow from the rows above it. That holds in any
+language. A word decides only where the arithmetic cannot, as under a table that was edited afterwards.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,171 +17,201 @@ from adequa.ingest.cells.numbers import any_quantity
 from adequa.stats.arrays import Floats, Ints, Mask
 
 Statistic = Callable[[Floats], Any]
-MEANS = r"means?|avg|mittelwert|durchschnitt|promedio|平均值?"
-TOTALS = r"(?:sub|grand|overall)[- ]?totals?|sum|summe|somme|suma|итого|всего|сумма|合计|Σ"
-SPREADS = r"st(?:an)?d(?:ard)?\.? ?dev(?:iation)?|stdev|standardabweichung|[eé]cart[- ]type"
-MEANS_OR_LEVELS = r"averages?|ave|mittel|moyenne|m[eé]dia|среднее"
-TOTALS_OR_LEVELS = r"totals?|totale|gesamt"
-STATISTICS: dict[str, Statistic] = {
-    f"{MEANS}|{MEANS_OR_LEVELS}": np.mean,
-    f"{TOTALS}|{TOTALS_OR_LEVELS}": np.sum,
-    rf"{SPREADS}|s\.?d|std": lambda values: np.std(values, ddof=1),
-    "median": np.median,
-    "min(?:imum)?": np.min,
-    "max(?:imum)?": np.max,
-    "range": np.ptp,
-    "count|^n$": len,
-    "variance": lambda values: np.var(values, ddof=1),
-    r"c\.?o?\.?v|coefficient of variation": lambda values: (
-        100 * np.std(values, ddof=1) / (values.mean() or 1)
-    ),
+# Those that no ordinary row holds but by chance, and those that one often does.
+TELLING: dict[str, Statistic] = {
+    "mean": np.mean,
+    "total": np.sum,
+    "standard deviation": lambda values: np.std(values, ddof=1),
 }
-WORD = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(f'({words})' for words in STATISTICS)})(?![^\W_])")
+OTHERS: list[Statistic] = [
+    *(np.min, np.max, np.median, np.ptp, np.std, len),
+    lambda values: np.var(values, ddof=1),
+    lambda values: np.std(values, ddof=1) / len(values) ** 0.5,
+    lambda values: np.std(values, ddof=1) / values.mean(),
+    lambda values: np.std(values, ddof=1) / values.mean() * 100,
+]
+_CERTAIN = r"means?|avg|sum|(?:sub|grand)[- ]?totals?|st(?:an)?d(?:ard)?\.? ?dev(?:iation)?"
+_LIKELY = rf"{_CERTAIN}|averages?|ave|totals?|median"  # some can also name a mix or a level
 _PHRASE = r"(?i)(?:overall |grand )?(?:{})(?: values?| of .*| ?\(.*\))?[.:]?"
-CERTAIN = re.compile(_PHRASE.format(f"{MEANS}|{TOTALS}|{SPREADS}"))
-LIKELY = re.compile(_PHRASE.format(f"{MEANS}|{TOTALS}|{SPREADS}|{MEANS_OR_LEVELS}|{TOTALS_OR_LEVELS}|median"))
-LONGEST_LABEL = 40
-ROWS_CHECKED = 20  # of those with one label
+CERTAIN, LIKELY = re.compile(_PHRASE.format(_CERTAIN)), re.compile(_PHRASE.format(_LIKELY))
+WORD = re.compile(rf"(?i)(?<![^\W_])(?:{_LIKELY}|s\.?d|std|min|max|range|count|variance|co?v|^n$)(?![^\W_])")
+# What differs from one label of a series to the next: M1 and M2, or A, B and C.
+COUNTER = re.compile(r"\d+|(?<![^\W\d_])(?:[A-Za-zА-Яа-я]|[IViv]{2,3})(?![^\W\d_])")
+FOOT_ROWS = 8
+ROWS_CHECKED = 20  # of one kind
+MOST_KINDS = 12  # in one column, above the foot
+MOST_ROWS_IN_A_SUMMARY = 4  # such as the mean, SD and CoV under each batch
+LONGEST_BATCH = 1000
 
 
 @dataclass(frozen=True)
-class Labelled:
-    column: int
+class Odd:
+    """Rows that stand out in the same way: by a label, or by an empty cell, in one column."""
+
     label: str
     rows: Ints
+    is_misfit: bool  # no row of data looks like this: it lacks a value, or has text among numbers
+    is_leading: bool  # nothing stands to the left of the label
 
 
-def summary_rows(columns: list[Cells], body: Mask) -> tuple[dict[str, Ints], list[Labelled]]:
+def summary_rows(columns: list[Cells], body: Mask) -> tuple[dict[str, Ints], list[Odd]]:
     """The summaries among the `body` rows under a reason for each kind, and the lookalikes that are data."""
-    doubtful = _labelled_rows(columns, body)
+    doubtful = list(_odd_rows(columns, np.flatnonzero(body)))
     judge = _Judge(columns, body, doubtful)
-    verdicts = [judge.are_summaries(each) for each in doubtful]
-    found: list[Labelled] = []
-    while any(verdicts):
-        found += [each for each, verdict in zip(doubtful, verdicts, strict=True) if verdict]
-        doubtful = [each for each, verdict in zip(doubtful, verdicts, strict=True) if not verdict]
-        verdicts = _follow(doubtful, found, body)
-    by_word: dict[str, list[Ints]] = {}
-    for each in found:
-        word = next(WORD.finditer(each.label))[0]
-        by_word.setdefault(f"a summary of other rows ('{word}')", []).append(each.rows)
-    reasons = {reason: np.unique(np.concatenate(rows)) for reason, rows in by_word.items()}
-    if not found and (last := judge.unlabelled_summary()) is not None:
-        reasons["the mean or total of the rows above"] = np.array([last])
-    return reasons, [each for each in doubtful if LIKELY.fullmatch(each.label)]
+    reasons: dict[str, Ints] = {}
+    count = None
+    while count != len(doubtful):  # one summary may show that the row under it is another
+        count = len(doubtful)
+        for odd in sorted(doubtful, key=lambda odd: (odd.rows[0], not odd.label)):
+            if not judge.is_data[odd.rows].any() or (reason := judge.reason(odd)):
+                if len(rows := odd.rows[judge.is_data[odd.rows]]):
+                    reasons[reason] = np.union1d(reasons.get(reason, rows), rows)
+                judge.is_data[odd.rows] = False
+                doubtful = [other for other in doubtful if other is not odd]
+    return reasons, [odd for odd in doubtful if LIKELY.fullmatch(odd.label)]
 
 
-def _labelled_rows(columns: list[Cells], body: Mask) -> list[Labelled]:
-    found: dict[tuple[int, str], list[int]] = {}
-    for column, cells in enumerate(columns):
-        if cells.texts is not None and len(rows := np.flatnonzero(body & cells.filled & ~cells.figures)):
-            texts = cells.texts[rows].tolist()
-            labels = {text for text in set(texts) if len(text) <= LONGEST_LABEL and _names_a_statistic(text)}
-            for row, text in zip(rows.tolist(), texts, strict=True) if labels else ():
-                if text in labels:
-                    found.setdefault((column, text), []).append(row)
-    return [Labelled(column, label, np.array(rows)) for (column, label), rows in found.items()]
+def _odd_rows(columns: list[Cells], rows: Ints) -> Iterator[Odd]:
+    if len(rows) < 2:
+        return
+    is_leading = np.ones(len(rows), bool)
+    for cells in columns:
+        filled = cells.filled[rows]
+        is_numeric = 2 * int(cells.figures[rows].sum()) > int(filled.sum())
+        kinds = {"": np.flatnonzero(~filled), **_labelled(cells, rows, filled)}
+        minor = {
+            label: own for label, own in kinds.items() if len(own) and own[0] and 2 * len(own) <= len(rows)
+        }
+        repeated = sorted(minor, key=lambda label: (not WORD.search(label), -len(minor[label])))[:MOST_KINDS]
+        for label, own in minor.items():
+            is_at_foot = own[0] >= len(rows) - FOOT_ROWS
+            if not label and is_at_foot and len(own) > 1:
+                yield from (Odd("", rows[[place]], True, False) for place in own)
+            if is_at_foot or label in repeated:
+                yield Odd(label, rows[own], is_numeric or not label, bool(is_leading[own[0]]))
+        is_leading &= ~filled
+    if len(rows) > 3 and rows[-1] - rows[-2] > np.diff(rows[:-1]).max():
+        yield Odd("", rows[-1:], False, False)
 
 
-def _names_a_statistic(text: str) -> bool:
-    """'M1 mean' does, and 'SD-10' is a mix with sawdust."""
-    word = WORD.search(text)
-    return bool(word and (LIKELY.fullmatch(word[0]) or not any(map(str.isdigit, text))))
+def _labelled(cells: Cells, rows: Ints, filled: Mask) -> dict[str, Ints]:
+    """The places of each series of labels, under its first."""
+    if cells.texts is None or not len(places := np.flatnonzero(filled & ~cells.figures[rows])):
+        return {}
+    texts = cells.texts[rows[places]].tolist()
+    frames = {text: text if text == "n" else COUNTER.sub("#", text).casefold() for text in set(texts)}
+    found: dict[str, tuple[str, list[int]]] = {}
+    for place, text in zip(places.tolist(), texts, strict=True):
+        found.setdefault(frames[text], (text, []))[1].append(place)
+    return {label: np.array(own) for label, own in found.values()}
 
 
-def _follow(doubtful: list[Labelled], found: list[Labelled], body: Mask) -> list[bool]:
-    """Whether each label, such as SD, always comes straight after a summary in the same column."""
-    order = np.cumsum(body)
-    after = {(each.column, place + 1) for each in found for place in order[each.rows].tolist()}
-    return [all((each.column, place) in after for place in order[each.rows].tolist()) for each in doubtful]
+class _Test(NamedTuple):
+    statistic: Statistic
+    least_hits: int
+    allows_misses: bool  # as many as hits
 
 
 class _Judge:
-    def __init__(self, columns: list[Cells], body: Mask, labelled: list[Labelled]) -> None:
-        self.columns = columns
-        is_labelled = np.zeros(len(body), bool)
-        for each in labelled:
-            is_labelled[each.rows] = True
-        self.breaks = np.flatnonzero(is_labelled)
-        self.rows = np.flatnonzero(body & ~is_labelled)  # the ordinary ones
-        self._values: dict[int, Floats] = {}
+    def __init__(self, columns: list[Cells], body: Mask, doubtful: list[Odd]) -> None:
+        self.columns, self.rows = columns, np.flatnonzero(body)
+        self.is_data = body.copy()
+        self.stands_alone = {int(odd.rows[0]) for odd in doubtful if len(odd.rows) == 1}
+        self.misfits = [odd.rows for odd in doubtful if odd.is_misfit]
+        self._read: dict[tuple[int, int, int, int], Floats] = {}
 
-    @cached_property
-    def full(self) -> list[Cells]:
-        """The columns that every ordinary row fills, the last aside."""
-        return [cells for cells in self.columns if cells.filled[self.rows[:-1]].all()]
-
-    @cached_property
-    def numeric(self) -> list[bool]:
-        return [2 * int(cells.figures[self.rows].sum()) > len(self.rows) for cells in self.columns]
-
-    def are_summaries(self, labelled: Labelled) -> bool:
-        column, label, rows = labelled.column, labelled.label, labelled.rows
-        if not len(self.rows):
-            return False
-        is_first = not any(cells.filled[rows[0]] for cells in self.columns[:column])
-        is_likely = bool(LIKELY.fullmatch(label))
-        if is_first and (CERTAIN.fullmatch(label) or (is_likely and len(rows) == 1)):
-            return True
-        word = next(WORD.finditer(label))
-        statistic = list(STATISTICS.values())[(word.lastindex or 0) - 1]
-        is_alone = is_likely or word[0] == label.rstrip(".:")
-        signs = [
-            (is_alone and self.numeric[column] and any(c.figures[row] for c in self.columns[column + 1 :]))
-            or ((is_likely or row > self.rows[-1]) and self._is_sparse(row))
-            or self._adds_up(row, statistic)
-            for row in rows[:ROWS_CHECKED].tolist()
-        ]
-        return 2 * sum(signs) > len(signs)
-
-    def unlabelled_summary(self) -> int | None:
-        """The last row, if it stands apart and each figure in it is its column's mean or total."""
-        if len(self.rows) < 4:
-            return None
-        last, above = int(self.rows[-1]), self.rows[:-1]
-        is_spaced = last - above[-1] > np.diff(above).max()
-        labels = [self.columns[0].at(row) for row in (last, above[0], above[-1])]
-        is_odd = [any(map(str.isdigit, label)) for label in labels] == [False, True, True]
-        if (is_spaced or is_odd or self._is_sparse(last)) and len(held := self._held(last)) > 1:
-            for statistic in (np.mean, np.sum):
-                if all(self._matches(column, last, above, statistic) for column in held):
-                    return last
-        return None
-
-    def _held(self, row: int) -> list[int]:
-        return [column for column, cells in enumerate(self.columns) if cells.figures[row]]
-
-    def _is_sparse(self, row: int) -> bool:
-        return not all(cells.filled[row] for cells in self.full)
-
-    def _adds_up(self, row: int, statistic: Statistic) -> bool:
-        """Whether the row's figures are the statistic of the run of rows above it, or of the whole table."""
-        held, end = self._held(row), int(np.searchsorted(self.rows, row))
-        if not held or end < 2:
-            return False
-        is_foot = end == len(self.rows)
-        if statistic in (np.min, np.max):  # an ordinary row often holds the extreme of one column
-            return (
-                is_foot and len(held) > 1 and all(self._matches(c, row, self.rows, statistic) for c in held)
+    def reason(self, odd: Odd) -> str:
+        """Why these rows are summaries, or nothing."""
+        rows = odd.rows[:ROWS_CHECKED]
+        above = self.rows[np.searchsorted(self.rows, rows) - 1]
+        follows = not self.is_data[above].any()
+        is_misfit = any(np.isin(rows, own).all() for own in self.misfits)
+        is_at_foot = rows[0] >= self.rows[-FOOT_ROWS:][0]
+        if word := WORD.search(odd.label):
+            is_plain = word[0] == odd.label.rstrip(".:") or LIKELY.fullmatch(odd.label)
+            is_sure = CERTAIN.fullmatch(odd.label) or (LIKELY.fullmatch(odd.label) and len(rows) == 1)
+            is_named = LIKELY.fullmatch(word[0]) or (is_at_foot and not any(map(str.isdigit, odd.label)))
+            if (
+                (is_sure and odd.is_leading)
+                or (is_plain and follows)
+                or ((is_plain or is_named) and is_misfit)
+            ):
+                return f"a summary of other rows ('{word[0]}')"
+        if len(rows) > 1 and np.isin(above, rows).any():
+            return ""
+        has_place = follows or (is_misfit and bool(odd.label))
+        may_be_any = follows or (is_at_foot and bool(odd.label))
+        for name, statistic in [*TELLING.items(), *(("summary", own) for own in OTHERS if may_be_any)]:
+            # One figure may agree by chance, unless it does so in every batch or its place is telling.
+            is_enough = follows or (name in TELLING and (len(rows) > 2 or (is_at_foot and has_place)))
+            test = _Test(statistic, 1 if is_enough else 2, has_place and (follows or name in TELLING))
+            failures = (
+                not any(self._adds_up(row, run, test) for run in self._runs(row, odd)) for row in rows
             )
-        before = int(np.searchsorted(self.breaks, self.rows[end - 1]))
-        start = int(np.searchsorted(self.rows, self.breaks[before - 1])) if before else 0
-        for run in [self.rows[start:end], *([self.rows] if is_foot else [])]:
-            agree = [self._matches(column, row, run, statistic) for column in held]
-            if agree[-1] or sum(agree) > max(len(agree) / 2, 2):
-                return True
-        return False
+            if next(islice(filter(None, failures), len(rows) // 4, None), None) is None:
+                return f"the {name} of the rows above" + f" ('{odd.label}')" * bool(odd.label)
+        return ""
 
-    @np.errstate(over="ignore", invalid="ignore")
-    def _matches(self, column: int, row: int, above: Ints, statistic: Statistic) -> bool:
-        """Whether a cell is the statistic of values above it that differ, as far as its digits go."""
-        if column not in self._values:
-            found = map(any_quantity, self.columns[column].shown())
-            self._values[column] = np.array([each.value if each else np.nan for each in found])
-        stated, values = self._values[column][row], self._values[column][above]
-        values = values[~np.isnan(values)]
-        if len(values) < 2 or not np.ptp(values):
-            return False
-        decimals = re.search(r"[.,](\d+)$|$", self.columns[column].at(row))
-        rounding = min(0.501 * 10.0 ** -len((decimals and decimals[1]) or ""), 0.02 * abs(stated))
-        return bool(abs(statistic(values) - stated) <= rounding + 1e-12 * abs(stated))
+    def _runs(self, row: int, odd: Odd) -> Iterator[Ints]:
+        """The stretches of data that this row might sum up: its own batch, or all that stands above."""
+        end = int(np.searchsorted(self.rows, row))
+        near = self.rows[max(end - LONGEST_BATCH, 0) : end]
+        is_break = ~self.is_data[near] | np.isin(near, odd.rows)
+        last = len(near) - int(np.argmin(is_break[::-1]))
+        first = int(np.flatnonzero(is_break[:last]).max(initial=-1)) + 1
+        runs = [near[first + skipped : last] for skipped in range(MOST_ROWS_IN_A_SUMMARY if first else 1)]
+        if end >= len(self.rows) - FOOT_ROWS and (first or end > LONGEST_BATCH):
+            runs.append(self.rows[:end][self.is_data[self.rows[:end]]])
+        for run in runs:
+            yield run
+            while len(run) and run[-1] in self.stands_alone:  # a summary that is not yet known as one
+                yield (run := run[:-1])
+
+    @np.errstate(all="ignore")
+    def _adds_up(self, row: int, run: Ints, test: _Test) -> bool:
+        """The last figure must agree, as it is the likeliest to be a result."""
+        hits = misses = held = 0
+        for column in reversed(range(len(self.columns)) if len(run) > 1 else ()):
+            text = self.columns[column].at(row) if self.columns[column].figures[row] else ""
+            if not (stated := any_quantity(text)):
+                continue
+            held, values = held + 1, self._values(column, run)
+            if len(values) < 2 or not np.ptp(values):
+                continue
+            # A spreadsheet's mean may skip the zeros of specimens that were never tested.
+            options = (
+                [values, values[values != 0]] if 2 <= np.count_nonzero(values) < len(values) else [values]
+            )
+            if any(_rounds_to(test.statistic(own), stated.value, text, values) for own in options):
+                hits += 1
+            elif not hits or not test.allows_misses:
+                return False
+            else:
+                misses += 1
+        is_lone_mean = (
+            hits == held == 1 and test.statistic is np.mean and len(values) > 3 and row == self.rows[-1]
+        )
+        return hits >= max(1 if is_lone_mean else test.least_hits, misses)
+
+    def _values(self, column: int, run: Ints) -> Floats:
+        if (key := (column, int(run[0]), int(run[-1]), len(run))) not in self._read:
+            cells = self.columns[column].take(run)
+            values = cells.numbers().copy()
+            typed = np.flatnonzero(cells.figures & np.isnan(values))
+            try:
+                values[typed] = cells.typed()[typed].astype(np.float64)
+            except ValueError:
+                found = map(any_quantity, cells.typed()[typed].tolist())
+                values[typed] = [each.value if each else np.nan for each in found]
+            self._read[key] = values[np.isfinite(values)]
+        return self._read[key]
+
+
+def _rounds_to(exact: float, stated: float, text: str, values: Floats) -> bool:
+    """As far as its digits go. With fewer digits than the values, zeros may have been dropped."""
+    found = re.search(r"[.,](\d+)\D*$", text)
+    decimals = len(found[1]) if found else 0
+    rounding = 0.501 * 10.0**-decimals
+    if not np.allclose(values[:100], values[:100].round(decimals), rtol=0, atol=1e-9) or not decimals:
+        rounding = min(rounding, 0.02 * abs(stated))
+    return bool(abs(exact - stated) <= rounding + 1e-12 * abs(stated))

@@ -36,7 +36,8 @@ def decimal_mark(table: Table, used: list[int], labels: list[int]) -> str | None
     readings = [found.value for mark in MARK_NAMES if (found := quantity(text, mark))]
     raise InputError(
         f"{table.cell(row, column)}: '{text}' could be {min(readings):g} or {max(readings):g}, and nothing "
-        "else in the table shows which. Set `data.decimal` to '.' or ','."
+        "else in the table shows which. Set `data.decimal` to '.' or ','.",
+        key="data.decimal",
     )
 
 

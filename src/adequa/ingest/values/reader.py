@@ -4,30 +4,33 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from adequa.errors import counted, listing
+from adequa.errors import Fault, counted, listing
 from adequa.ingest.cells.column import Cells, Texts
 from adequa.ingest.cells.numbers import (
+    DASHES,
     ERROR,
     OTHER_MARK,
     UNCALCULATED,
     Quantity,
     any_quantity,
     is_gap,
+    plain,
     quantity,
 )
 from adequa.ingest.cells.ratios import ratio_parts, was_time
-from adequa.ingest.cells.units import unit_key
-from adequa.ingest.table.table import Table
+from adequa.ingest.cells.units import conversion
+from adequa.ingest.reshape.piece import Piece
 from adequa.ingest.values.decimal_mark import MARK_NAMES
+from adequa.ingest.values.percentages import as_shown, evident_scale
 from adequa.records.table import Labels
-from adequa.stats.arrays import Floats, row_blocks
+from adequa.stats.arrays import Floats, Mask, row_blocks
 from adequa.study.columns import folded
-from adequa.study.schema import DataSource
+from adequa.study.data_source import DataSource
 
 BELOW_LIMIT = {
     "drop": (math.nan, "a gap"),
@@ -43,33 +46,29 @@ AS_GAP = "or list it under `data.missing` if it means no value."
 
 @dataclass
 class Reader:
-    """Reads one column, and collects what it interpreted and what it could not read."""
+    """Reads one piece of a column, and collects what it interpreted and what it could not read."""
 
-    table: Table
-    column: int
+    piece: Piece
     source: DataSource
     mark: str
     unit: str
     notes: list[str] = field(default_factory=list)
-    faults: dict[int, str] = field(default_factory=dict)  # by index among the data rows
+    faults: dict[int, Fault] = field(default_factory=dict)  # by place in the piece
 
-    def numbers(self, blank_is_zero: bool) -> Floats:
-        cells = self.table.cells(self.column)
-        values = cells.numbers() if cells.texts is None else self._from_text(cells, cells.texts)
-        values = self._screen(values)
-        if self.table.shows_percentages(self.column):
-            self.unit = "fraction"
-            name = self.table.headings[self.column].name
-            self.notes.append(
-                f"Column '{name}' shows percentages, which are stored as fractions: 10% is 0.1."
-            )
+    def numbers(self, blank_is_zero: bool = False, words: Mapping[str, float] = {}) -> Floats:
+        """NaN for a gap or a fault. `words` are the values that the study gives to texts."""
+        cells = self.piece.cells
+        signed = np.zeros(cells.size, bool)  # typed with a percent sign
+        values = cells.numbers() if cells.texts is None else self._from_text(cells, words, signed)
+        values = self._on_one_scale(self._screen(values), signed)
         if blank_is_zero and not cells.filled.all():
             values = np.where(cells.filled, values, 0.0)
             self.note(np.flatnonzero(~cells.filled).tolist(), "a blank was read as 0 (blank_is_zero)")
         return values
 
     def labels(self) -> Labels:
-        raw = Labels.of(self.table.cells(self.column).shown())
+        """The empty text for a gap or a fault."""
+        raw = Labels.of(self.piece.cells.shown())
         levels = [unicodedata.normalize("NFC", " ".join(level.split())) for level in raw.levels]
         for code, text in enumerate(levels):
             if (is_missing := self._is_declared_missing(text)) or ERROR.fullmatch(text):
@@ -77,7 +76,7 @@ class Reader:
                 if is_missing:
                     self.note(rows, f"'{text}' was read as a gap (missing)")
                 else:
-                    self._fault(rows, text, self._diagnosis(text))
+                    self._fault(rows, text, *self._diagnosis(text))
         if levels == raw.levels:
             return raw
         tidy = Labels.of(levels)
@@ -85,7 +84,7 @@ class Reader:
 
     def ratios(self, count: int) -> Floats:
         """One row of values for each part."""
-        texts = self.table.cells(self.column).shown()
+        texts = self.piece.cells.shown()
         parts = np.full((count, len(texts)), math.nan)
         from_times: list[int] = []
         for text, rows in _by_text(range(len(texts)), texts).items():
@@ -95,12 +94,14 @@ class Reader:
                 parts[:, rows] = np.array(ratio_parts(text, self.mark, count))[:, None]
                 from_times += rows if was_time(text) else []
             except ValueError as error:
-                self._fault(rows, text, self._diagnosis(text) if ERROR.fullmatch(text) else str(error))
+                problem = self._diagnosis(text) if ERROR.fullmatch(text) else (str(error), "ratios")
+                self._fault(rows, text, *problem)
         self.note(sorted(from_times), "a ratio that the spreadsheet had turned into a time was read back")
         return parts
 
-    def _from_text(self, cells: Cells, texts: Texts) -> Floats:
+    def _from_text(self, cells: Cells, words: Mapping[str, float], signed: Mask) -> Floats:
         """Bare numbers need no rule but Python's exact conversion. Each other text is looked at once."""
+        texts = cells.typed()
         values = np.concatenate(
             [_bare_numbers(texts[rows], self.mark) for rows in row_blocks(len(texts), 32)]
         )
@@ -109,42 +110,79 @@ class Reader:
         odd = np.flatnonzero(~np.isfinite(values))
         odd = odd[texts[odd] != ""]
         values[odd] = math.nan
+        meanings = {word_key(word): value for word, value in words.items()}
         found: list[tuple[str, list[int], Quantity]] = []
+        meant: list[tuple[list[int], float]] = []
         for text, rows in _by_text(odd.tolist(), texts[odd].tolist()).items():
-            if self._is_gap(text, rows):
+            if meanings and (value := meanings.get(word_key(text))) is not None:
+                meant.append((rows, value))
+                self.note(rows, f"'{text}' was read as {value:g} (words)")
+            elif self._is_gap(text, rows):
                 continue
-            if number := quantity(text, self.mark):
+            elif number := quantity(text, self.mark):
                 found.append((text, rows, number))
             else:
-                self._fault(rows, text, self._diagnosis(text))
-        self._place_quantities(values, found, has_stored=cells.stored is not None)
+                self._fault(rows, text, *self._diagnosis(text))
+        self._place_quantities(values, found, signed)
+        for rows, value in meant:
+            values[rows] = value
         return values
 
+    def _on_one_scale(self, values: Floats, signed: Mask) -> Floats:
+        formatted, declared = self.piece.percentages, self.source.percentages
+        if not (formatted.any() or (signed.any() and (self.piece.cells.stored is not None or declared))):
+            return values
+        is_percent = (formatted | signed) & ~np.isnan(values)
+        shown, is_plain = as_shown(values, formatted), ~is_percent & (np.nan_to_num(values) != 0)
+        if not is_percent.any():
+            return values
+        scale = declared or evident_scale(shown[is_percent], values[is_plain], bool(formatted.any()))
+        name = self.piece.heading.name
+        if scale == "shown":
+            self.unit = self.unit if "%" in self.unit else "%"
+            self.notes.append(f"The percentages in column '{name}' were read as shown: 10% is 10.")
+            return shown
+        self.unit = "fraction"
+        self.notes.append(f"Column '{name}' shows percentages, which are stored as fractions: 10% is 0.1.")
+        for row in np.flatnonzero(is_plain).tolist() if scale is None else ():
+            problem = (
+                "stands beside cells in percent, and could be a percentage or a fraction. Format the column "
+                "alike, or set `data.percentages` to shown or fraction."
+            )
+            self._fault([row], f"{values[row]:g}", problem, "data.percentages")
+        return np.where(is_plain & (scale is None), math.nan, np.where(signed, values / 100, values))
+
     def _place_quantities(
-        self, values: Floats, found: list[tuple[str, list[int], Quantity]], has_stored: bool
+        self, values: Floats, found: list[tuple[str, list[int], Quantity]], signed: Mask
     ) -> None:
-        units = Counter(number.unit for _, _, number in found if not number.below)
-        if not self.unit and units and "" not in units and np.isnan(values).all():
-            self.unit = units.most_common(1)[0][0]
+        units = Counter(number.unit for _, _, number in found if not number.below and number.value)
+        is_bare = "" in units or np.nan_to_num(values).any()  # 0 is the same in any unit
+        is_percent = "%" in units and (self.source.percentages or self.piece.percentages.any())
+        if not self.unit and units and (is_percent or not is_bare):
+            self.unit = "%" if is_percent else units.most_common(1)[0][0]
         grouped: list[int] = []
         with_unit: list[int] = []
         for text, rows, number in found:
-            # A workbook stores 5% as 0.05, so there a typed 5% is on another scale than its neighbours.
-            is_mixed = number.unit == "%" and has_stored and not np.isnan(values).all() and not with_unit
-            if number.unit and (unit_key(number.unit) != unit_key(self.unit) or is_mixed):
+            if number.unit and conversion(number.unit, self.unit) != 1:
                 self._fault(
-                    rows, text, "has a unit that the rest of the column lacks. Type the number alone."
+                    rows,
+                    text,
+                    "has a unit that the rest of the column lacks. Type the number alone.",
+                    "data.words",
                 )
             elif number.below and self.source.below_limit is None:
                 self._fault(
-                    rows, text, "is below a limit. Set `data.below_limit` to drop, zero, half or limit."
+                    rows,
+                    text,
+                    "is below a limit. Set `data.below_limit` to drop, zero, half or limit.",
+                    "data.below_limit",
                 )
             elif number.below:
                 share, words = BELOW_LIMIT[str(self.source.below_limit)]
                 values[rows] = share * number.value
                 self.note(rows, f"'{text}' was read as {words} (below_limit: {self.source.below_limit})")
             else:
-                values[rows] = number.value
+                values[rows], signed[rows] = number.value, "%" in number.unit
                 grouped += rows if number.grouped else []
                 with_unit += rows if number.unit else []
         self.note(sorted(with_unit), f"the unit {self.unit} was typed after the number")
@@ -154,7 +192,12 @@ class Reader:
     def _screen(self, values: Floats) -> Floats:
         """Takes out infinities, and numbers such as -999 that are declared to mean no value."""
         if (infinite := np.isinf(values)).any():
-            self._fault(np.flatnonzero(infinite).tolist(), "inf", "is not a finite number. Correct the cell.")
+            self._fault(
+                np.flatnonzero(infinite).tolist(),
+                "inf",
+                "is not a finite number. Correct the cell.",
+                "data.file",
+            )
             values = np.where(infinite, math.nan, values)
         for word in self.source.missing:
             code = quantity(word, self.mark) or any_quantity(word)
@@ -175,36 +218,48 @@ class Reader:
             self.note(rows, f"'{text}' was read as a gap")
         return True
 
-    def _diagnosis(self, text: str) -> str:
+    def _diagnosis(self, text: str) -> tuple[str, str]:
+        """What is wrong with a cell, and the study key that can settle it."""
         if text == UNCALCULATED:
-            return (
-                "stands for a formula with no stored value. Open the workbook in a spreadsheet and save it."
-            )
+            cure = "Open the workbook in a spreadsheet and save it."
+            return f"stands for a formula with no stored value. {cure}", "data.file"
         if ERROR.fullmatch(text):
-            return f"is a spreadsheet error. Mend the formula, {AS_GAP}"
+            return f"is a spreadsheet error. Mend the formula, {AS_GAP}", "data.missing"
         if quantity(text, OTHER_MARK[self.mark]):
             return (
                 f"is not a number where the decimal mark is the {MARK_NAMES[self.mark]}. "
                 "Correct the cell, or set `data.decimal`."
-            )
+            ), "data.decimal"
         if DATE.fullmatch(text):
             return (
                 "is a date or a time, not a number. If the spreadsheet changed what was typed, "
                 "format the cell as a number and type it again."
-            )
-        if not self.table.cells(self.column).figures.any():
-            return "is not a number. If the column holds categories, list it under `factors`."
-        return f"is not a number. Correct the cell, {AS_GAP}"
+            ), "data.file"
+        if not self.piece.cells.figures.any():
+            return "is not a number. If the column holds categories, list it under `factors`.", "factors"
+        return (
+            f"is not a number. Correct the cell, give it a value under `data.words`, {AS_GAP}",
+            "data.words",
+        )
 
-    def _fault(self, rows: Iterable[int], text: str, problem: str) -> None:
+    def _fault(self, rows: Iterable[int], text: str, problem: str, key: str) -> None:
         shown = text if len(text) <= 60 else f"{text[:57]}..."
-        self.faults |= {row: f"{self.table.cell(row, self.column)}: '{shown}' {problem}" for row in rows}
+        self.faults |= {row: Fault(f"{self.piece.cell(row)}: '{shown}' {problem}", key) for row in rows}
 
     def note(self, rows: Sequence[int], what: str) -> None:
-        if rows:
-            numbers = listing((self.table.kept[list(rows)] + self.table.grid.first_row).tolist(), most=12)
-            where = f"row {numbers}" if len(rows) == 1 else f"{counted(len(rows), 'row')} ({numbers})"
-            self.notes.append(f"In column '{self.table.headings[self.column].name}', {what}: {where}.")
+        """Records an interpretation, with the rows of the sheet that it was made in."""
+        own = np.unique(self.piece.sheet_rows[list(rows)]) if rows else np.zeros(0)
+        if (column := self.piece.column) is not None and len(own := own[own > 0]):
+            numbers, table = listing(own.tolist(), most=12), self.piece.table
+            where = f"row {numbers}" if len(own) == 1 else f"{counted(len(own), 'row')} ({numbers})"
+            is_one_of_several = self.source.join or self.source.stack
+            where += f" of '{table.name}'" if is_one_of_several else ""
+            self.notes.append(f"In column '{table.headings[column].name}', {what}: {where}.")
+
+
+def word_key(text: str) -> str:
+    """Equal for the spellings of one word, and for every kind of dash."""
+    return "-" if plain(text) in DASHES else folded(text)
 
 
 def _bare_numbers(texts: Texts, mark: str) -> Floats:

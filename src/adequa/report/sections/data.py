@@ -15,6 +15,7 @@ from adequa.study.columns import derived_name, ratio_part
 
 MOST_COLUMNS_PRINTED = 7
 MOST_RUNS_LISTED = 12
+LONGEST_CONDITION = 80  # a list of mixes by name is in the control table anyway
 
 
 def data(view: View) -> Iterator[Block]:
@@ -46,9 +47,8 @@ def _account(view: View) -> Text:
     )
     text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "
     if dataset.control:
-        text += (
-            f"A further {dataset.control.n:,} ({study.control}) are kept out of the fit, as control mixes. "
-        )
+        condition = f" ({study.control})" * (len(study.control or "") <= LONGEST_CONDITION)
+        text += f"A further {dataset.control.n:,}{condition} are kept out of the fit, as control mixes. "
     if study.extra_trials:
         text += (
             "The extra trials at one operating point gave "

@@ -1,0 +1,1 @@
+"""The design behind the settings, and the models that suit it."""

@@ -1,0 +1,82 @@
+"""Of columns that say one thing, keeps the one that the study is about."""
+
+import numpy as np
+
+from adequa.propose import names
+from adequa.propose.profile import Column, codes_together
+from adequa.stats.arrays import Floats, Ints, Mask
+
+FEW_MIXES = 10  # among more, two columns that only rise together are still two things
+REDUNDANT = 3e-3  # what is left of a column's spread once the others are taken out: rounding, no more
+
+
+class TooFewRows(Exception):
+    """There are more columns than different mixes, so any of them would follow from the others."""
+
+
+def redundant(columns: list[Column], rows: Mask, kept: list[Column]) -> dict[Column, str]:
+    """Those that follow from `kept` and from better ones, and would leave no model estimable."""
+    index = np.flatnonzero(rows)[np.unique(codes_together(columns + kept, rows), return_index=True)[1]]
+    basis = np.full((len(index), 1), len(index) ** -0.5)
+    reasons: dict[Column, str] = {}
+    used: list[Column] = []
+    for column in kept + sorted(columns, key=lambda own: _demerit(own, index)):
+        twin = next((other for other in used if _is_restated(column, other, index)), None)
+        if twin and column not in kept:
+            is_coded = column.numbers is not None and _is_coded(column.values[index])
+            reasons[column] = f"{twin.name} in coded units" if is_coded else f"says the same as {twin.name}"
+            continue
+        terms = _terms(column, index)
+        directions, sizes, _ = np.linalg.svd(terms - basis @ (basis.T @ terms), full_matrices=False)
+        if len(sizes) == terms.shape[1] and np.all(sizes >= REDUNDANT):
+            basis = np.column_stack([basis, directions])
+            used.append(column)
+        elif column.numbers is not None and basis.shape[1] >= len(index):
+            raise TooFewRows
+        elif column not in kept:
+            reasons[column] = "follows from the other predictors"
+    return reasons
+
+
+def _demerit(column: Column, index: Ints) -> tuple[bool, ...]:
+    """A share comes before a mass, what is added before what it replaces, and actual units before coded."""
+    if column.labels is not None:
+        return (True,)
+    words, values = names.words_of(column.bare_name), column.values[index]
+    is_ratio = names.WATER_CEMENT.fullmatch(column.words)
+    is_share = "%" in column.full_name or column.unit in ("%", "fraction") or names.SHARE.fullmatch(words)
+    is_coded = _is_coded(values) or "coded" in words.split()
+    is_total = bool(names.TOTAL.fullmatch(words))
+    return (
+        False,
+        is_coded,
+        is_total,
+        values.min() != 0 and not is_ratio,
+        not (is_share or is_ratio),
+        bool(values.min()),
+    )
+
+
+def _is_coded(values: Floats) -> bool:
+    return bool(values.min() < 0 and {-1, 1} <= set(values.tolist()))
+
+
+def _is_restated(column: Column, other: Column, index: Ints) -> bool:
+    """Whether the two rise and fall together, level for level."""
+    if column.numbers is None or other.numbers is None:
+        return False
+    first, second = (np.unique(own.codes[index], return_inverse=True)[1] for own in (column, other))
+    if not (np.array_equal(first, second) or np.array_equal(first, second.max() - second)):
+        return False
+    return bool(first.max() + 1 < len(index) or 3 < len(index) <= FEW_MIXES)
+
+
+def _terms(column: Column, index: Ints) -> Floats:
+    codes = column.codes[index]
+    terms: Floats
+    if column.labels is not None:
+        terms = np.equal.outer(codes, np.unique(codes)[1:]).astype(np.float64)
+    else:
+        terms = column.values[index, None]
+    terms = terms - terms.mean(axis=0)
+    return terms / np.maximum(np.linalg.norm(terms, axis=0), 1e-300)

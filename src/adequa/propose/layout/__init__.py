@@ -1,0 +1,1 @@
+"""Where the results are, and how the tables must be filled down, joined and stacked."""
