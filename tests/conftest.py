@@ -1,7 +1,5 @@
 import pytest
-from projects import Project
-
-EVERY_FORMAT = ["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
+from projects import EVERY_FORMAT, Project
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ import yaml
 
 CHECKOUT = Path(__file__).parents[1]
 ADEQUA = [sys.executable, "-m", "adequa"]
+EVERY_FORMAT = ["html", "pdf", "docx", "latex", "xlsx", "figures", "bundle"]
 STUDY = {
     "data": "data/cubes.csv",
     "id": "Mix",

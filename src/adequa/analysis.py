@@ -7,6 +7,7 @@ from threadpoolctl import ThreadpoolController
 
 from adequa.fitting.candidates import Progress, fit_candidates
 from adequa.fitting.records import Fits
+from adequa.ingest.filtering import filtered
 from adequa.ingest.tidy import tidy
 from adequa.prediction.model import FittedModels
 from adequa.records.results import Results
@@ -38,6 +39,7 @@ def analyse(name: str, extract: Extract, study: Study, progress: Progress = lamb
     # One thread gives the pipeline's numbers to the last digit. On blocks this small, more only wait for
     # each other: many times longer, on a busy machine.
     with _thread_pools().limit(limits=1):
+        extract = filtered(extract, study)
         dataset = tidy(extract, study)
         fits = fit_candidates(dataset, study, lambda model: progress(f"fitting {model}"))
         return Outcome(

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import runpy
+import shutil
 import socket
 import sys
 import zipfile
@@ -15,7 +16,7 @@ import pypdf
 import pytest
 import yaml
 from programs import require
-from projects import ADEQUA, CHECKOUT, Project, command, git, hashes
+from projects import ADEQUA, CHECKOUT, EVERY_FORMAT, Project, command, cubes, git, hashes
 
 from adequa.audit.environment import Git, git_state
 
@@ -61,6 +62,42 @@ def test_nothing_published_names_an_unused_column_the_user_or_the_machine(full):
         for name, text in contents(path, (full / "reports" / path).read_bytes()):
             assert not [word for word in private if word in text], name
             assert not [word for word in names if re.search(rf"\b{re.escape(word)}\b", text)], name
+
+
+def test_no_file_holds_anything_of_a_row_that_where_removed(tmp_path):
+    keys = {
+        "where": "Client == 'ours'",
+        "exclude": [{"row": 7, "reason": "honeycombed"}, {"row": 26, "reason": "wet"}],
+    }
+    project = Project.make(tmp_path, EVERY_FORMAT, **keys)
+    header, *rows = cubes().splitlines()
+    others = [
+        "SECRET1,a,1771.5,3999,98.7654,1,RIVAL",
+        "SECRET2,a,cracked?,3999,98.7654,1,RIVAL",
+        "SECRET3,a,1,2,3,4,",
+    ]
+    project.write(
+        "data/cubes.csv", "\n".join([f"{header},Client", *(f"{row},ours" for row in rows), *others])
+    )
+    assert "Your data is in audit.json, tables/, workings.xlsx and bundle.zip." in project.build().stdout
+    texts = {
+        name: text
+        for path in hashes(project.report)
+        for name, text in contents(path, (project.report / path).read_bytes())
+    }
+    assert "report.pdf/audit.json" in texts
+    assert "bundle.zip/published/workings.xlsx/xl/sharedStrings.xml" in texts
+    for name, text in texts.items():
+        assert not re.search(r"SECRET|RIVAL|cracked\?|\b1771\.5\b|\b98\.7654\b", text), name
+    assert "removed 2 rows" in texts["report.html"]
+    data = project.json("audit.json")["data"][""]
+    assert (data["filtered"]["count"], 7 in data["rows"]) == (3, True)
+    assert command(*ADEQUA, "verify", project.report).returncode == 0
+    shutil.unpack_archive(project.report / "bundle.zip", tmp_path / "bundle")
+    bundle = Project(tmp_path / "bundle")
+    bundle.build("--", "--config", "formats=[html]")
+    assert bundle.json("results.json") == project.json("results.json")
+    assert "holds only the rows that meet" in bundle.run("--", "--config", "where=Water > 0").stderr
 
 
 def test_the_same_bytes_in_another_folder_time_zone_locale_and_core_count(full, tmp_path):

@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from projects import ADEQUA, Project, command
+from projects import ADEQUA, Project, command, cubes
 
 
 @pytest.fixture
@@ -35,6 +35,17 @@ def test_predictions_match_statsmodels(project, text):
     expected = reference[["mean", "obs_ci_lower", "obs_ci_upper"]].to_numpy()
     assert found[["predicted", "low", "high"]].to_numpy() == pytest.approx(expected)
     assert (found.extrapolated.tolist(), found.Note[0], done.stderr) == ([False, True], "'=1+1", "")
+
+
+def test_it_reads_the_stored_models_unless_the_table_has_changed(project):
+    first = predict(project, "Water,Cement\n180,350\n", "cubes").stdout
+    for name in ("tidy.zip", "fits.zip", "results.json"):
+        (project / "results/cubes" / name).unlink()
+    assert predict(project, "Water,Cement\n180,350\n", "cubes").stdout == first
+    assert not (project / "results/cubes/results.json").exists()
+    project.write("data/cubes.csv", cubes(seed=2))
+    again = predict(project, "Water,Cement\n180,350\n", "cubes")
+    assert (again.returncode, again.stdout == first) == (0, False)
 
 
 def test_one_of_several_responses_and_a_model_that_is_not_fit_for_forecasts(project):

@@ -7,6 +7,8 @@ settle_environment()
 import json
 from pathlib import Path
 
+from adequa.ingest.filtering import filtered
+from adequa.ingest.new_rows import scales_of
 from adequa.ingest.tidy import tidy as tidy_extract
 from adequa.pipeline.faults import for_part
 from adequa.pipeline.hashes import analysis_hash
@@ -27,12 +29,13 @@ def main(
     require_unchanged(study.tables == paths)
     extracts = read_tables(study.file, paths)
     require_unchanged(analysis_hash(study) == content)
-    tidied = {}
+    tidied, scales = {}, {}
     for part, keys in study.file.parts.items():
         with for_part(part):
-            tidied[part] = Tidy(extracts[part], tidy_extract(extracts[part], keys))
+            extract = filtered(extracts[part], keys)
+            tidied[part], scales[part] = Tidy(extract, tidy_extract(extract, keys)), scales_of(extract, keys)
     storage.save(tidied, tidy)
-    storage.save(Ingested(study.file, content), ingested)
+    storage.save(Ingested(study.file, content, scales), ingested)
 
 
 run_stage("ingest", main)

@@ -11,7 +11,7 @@ from adequa.fitting.records import Fits
 from adequa.pipeline.faults import for_part
 from adequa.pipeline.hashes import code_hash
 from adequa.pipeline.job import Job, run_stage
-from adequa.pipeline.stored_models import StoredModels
+from adequa.prediction.stored import StoredModels
 from adequa.records import storage
 from adequa.records.files import write_whole
 from adequa.records.ingested import Ingested
@@ -37,7 +37,7 @@ def main(
             predicting[part] = fitted_models(dataset, fitted[part], found[part], study)
             shown[part] = model_details(dataset, fitted[part], found[part], study)
     storage.save(shown, details)
-    storage.save(StoredModels(read.analysis_hash, code_hash("validate"), predicting), models)
+    storage.save(StoredModels(read, code_hash("validate"), predicting), models)
     write_whole(results, storage.to_json(results_file(job.study, found)))
 
 

@@ -6,23 +6,31 @@ import io
 import math
 import sys
 from pathlib import Path
+from zipfile import BadZipFile
 
-from adequa.analysis import Outcome, analyse
 from adequa.errors import InputError, counted, suggestion
 from adequa.forecasting import PREDICTED_COLUMNS, forecast
-from adequa.ingest.new_rows import NewRows, scales_of
-from adequa.pipeline.layout import study_path
-from adequa.pipeline.studies import read_study
-from adequa.pipeline.tables import read_tables
+from adequa.ingest.new_rows import NewRows
+from adequa.pipeline import layout
+from adequa.pipeline.build import build
+from adequa.pipeline.hashes import analysis_hash, code_hash
+from adequa.pipeline.studies import ProjectStudy, read_study
+from adequa.prediction.stored import StoredModels
+from adequa.records import storage
 from adequa.report.formats.csv_tables import as_text
 from adequa.report.vocabulary import VERDICTS
 
 
 def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
+    name, _, part = (study.removesuffix(".yaml").removeprefix("config/studies/")).partition("/")
     with contextlib.chdir(directory):
-        outcome = _analysed(study)
-    chosen = outcome.models.choose(model)
-    new = NewRows.of_file(table, outcome.study, scales_of(outcome.extract, outcome.study))
+        own = read_study(Path(), layout.study_path(Path(), name))
+        if part not in own.file.parts:
+            choices = [f"{name}/{each}" if each else name for each in own.file.parts]
+            raise InputError(f"'{study}' does not name one response. {suggestion('', choices)}", key="STUDY")
+        stored = _current_models(own)
+    chosen = stored.parts[part].choose(model)
+    new = NewRows.of_file(table, own.file.parts[part], stored.ingested.scales[part])
     found = forecast(chosen, new)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
@@ -47,12 +55,18 @@ def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     return 0
 
 
-def _analysed(wanted: str) -> Outcome:
-    """From the data and the study as they are now, so that no prediction is stale."""
-    name, _, part = (wanted.removesuffix(".yaml").removeprefix("config/studies/")).partition("/")
-    study = read_study(Path(), study_path(Path(), name))
-    parts = study.file.parts
-    if part not in parts:
-        choices = [f"{name}/{each}" if each else name for each in parts]
-        raise InputError(f"'{wanted}' does not name one response. {suggestion('', choices)}")
-    return analyse(wanted, read_tables(study.file, study.tables)[part], parts[part])
+def _current_models(study: ProjectStudy) -> StoredModels:
+    """Those of the study and its tables as they are now, built first if need be."""
+    name = study.file.name
+    path = layout.RESULTS / name / layout.MODELS
+    with contextlib.suppress(OSError, ValueError, KeyError, BadZipFile):
+        stored = storage.load(path, StoredModels)
+        if (stored.ingested.analysis_hash, stored.code_hash) == (analysis_hash(study), code_hash("validate")):
+            return stored
+    path.unlink(missing_ok=True)  # so that Snakemake makes a damaged one again too
+    outcome = build(Path(), [name], until="validate").outcomes[name]
+    if outcome.failure:
+        raise InputError(*outcome.failure.faults)
+    if not outcome.ready:
+        raise InputError(f"{name} could not be fitted. See {layout.SNAKEMAKE_LOG}.")
+    return storage.load(path, StoredModels)

@@ -17,6 +17,7 @@ from adequa.pipeline.slurm import slurm_options
 
 OUR_FAULT = 3
 LONG_SECONDS = 5  # a stage that takes longer says which model it has reached
+DATA_FILES = ("audit.json", "tables/", "workings.xlsx", "bundle.zip")
 NO_MESSAGE = "the run stopped without a message. Check that there is free memory and disk space."
 DOING = {
     "ingest": "reading the table",
@@ -46,6 +47,7 @@ def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, pas
             print(f"{name}: not built")
         else:
             failed[name] = outcome
+    _tell_of_data([own.report for own in done.outcomes.values() if own.ready and own.report])
     for folder in done.rescued:
         print(f"Files that you had changed or added were moved to {folder}")
     if len(failed) < len(done.outcomes) and (directory / layout.INDEX).exists():
@@ -130,6 +132,12 @@ def _told(name: str, outcome: Outcome, directory: Path, messages: str) -> str:
         return text
     file = next(path.name for path in layout.study_files(directory) if path.stem == name)
     return f"{folder}/{file}:" + (f"\n{indent(text, '  ')}" if "\n" in text else f" {text}")
+
+
+def _tell_of_data(reports: list[Published]) -> None:
+    files = {name for report in reports for name in report.files}
+    if holding := [own for own in DATA_FILES if any(f"/{own}" in f"/{name}" for name in files)]:
+        print(f"Your data is in {listing(holding)}. The report itself holds only what it shows.")
 
 
 def _announce(name: str, report: Published, directory: Path, unchanged: bool) -> None:

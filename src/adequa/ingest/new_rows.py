@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -23,7 +23,7 @@ from adequa.ingest.table.frame import frame_table
 from adequa.ingest.table.header import Lookup
 from adequa.ingest.table.table import Table, choose_header, table_under
 from adequa.ingest.values.interpret import interpret
-from adequa.records.table import Columns, Extract
+from adequa.records.table import Columns, Extract, Scale
 from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import Needs, file_columns, folded, is_age, match_name
 from adequa.study.data_source import DataSource, Place
@@ -33,13 +33,6 @@ if TYPE_CHECKING:
     import pandas
 
 MOST_UNKNOWN_TEXTS = 6  # in a `where` whose label columns the new table lacks
-
-
-class Scale(NamedTuple):
-    """What the numbers in one column of the study's own table are."""
-
-    unit: str
-    highest: float
 
 
 def scales_of(extract: Extract, study: Study) -> dict[str, Scale]:

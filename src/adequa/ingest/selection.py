@@ -1,5 +1,6 @@
 """Decides which rows are fitted, which are control rows, and why the others are left out."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +39,9 @@ def select_rows(extract: Extract, study: Study) -> Selection:
     where = _condition(names, "where", study.where, default=1.0)
     leave_out({f"does not meet the condition {study.where}": where == 0})
     for exclusion in study.exclude:
-        leave_out({f"excluded: {exclusion.reason}": _excluded(extract, names, exclusion)})
+        # With the rows that `where` removed, this was checked already, and it may name one of them.
+        with suppress(InputError) if extract.filtered else nullcontext():
+            leave_out({f"excluded: {exclusion.reason}": _excluded(extract, names, exclusion)})
     refuse_unreadable_cells(extract.faults_in(kept))
 
     control = _condition(names, "control", study.control, default=0.0)
@@ -124,7 +127,7 @@ def refuse_unreadable_cells(faults: list[CellFault]) -> None:
 
 
 def _refuse_empty(extract: Extract, study: Study, selection: Selection, control: Floats) -> None:
-    if study.control and not (control == 1).any():
+    if study.control and not extract.filtered and not (control == 1).any():
         held = [
             f" {name} holds {listing([repr(level) for level in labels.levels])}."
             for name, labels in extract.columns.labels.items()

@@ -48,9 +48,8 @@ def _dataset(extract: Extract, study: Study) -> Dataset:
     control = control and grouped_by_mix(control, study, extract.units | units)
     notes = _notes(study, fitted)
     averaged = averages_batches(study)
-    return Dataset(
-        fitted, control, specimens, averaged, units, len(extract.rows), selection.left_out, notes, None
-    )
+    rows_read = len(extract.rows) + (extract.filtered.count if extract.filtered else 0)
+    return Dataset(fitted, control, specimens, averaged, units, rows_read, selection.left_out, notes, None)
 
 
 def _check_response(extract: Extract, study: Study, found: Observations) -> None:

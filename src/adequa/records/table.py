@@ -132,8 +132,24 @@ class SourceCell(NamedTuple):
     row: int
 
 
+class Filtered(Struct, frozen=True):
+    """All that is kept of the rows that `where` removed."""
+
+    condition: str
+    count: int
+    unmet: int  # the others lack a value for the condition
+    sha256: str
+
+
+class Scale(NamedTuple):
+    """What the numbers in one column of a study's table are."""
+
+    unit: str
+    highest: float
+
+
 class Extract(Struct, frozen=True, omit_defaults=True):
-    """The columns that a study uses, read from every data row.
+    """The columns that a study uses, in every data row that `where` leaves.
 
     The audit record stores this. A field at its default is omitted, so old records keep their hash.
     """
@@ -149,6 +165,7 @@ class Extract(Struct, frozen=True, omit_defaults=True):
     faults: list[CellFault]
     origins: dict[str, Origin] = {}  # of each other column
     parts: Labels | None = None  # the part of a stack that each row belongs to
+    filtered: Filtered | None = None
 
     def source_columns(self, name: str) -> list[SourceColumn]:
         """The columns of the lab files that a column's values come from."""

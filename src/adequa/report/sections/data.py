@@ -121,8 +121,13 @@ def _source_columns(extract: Extract, name: str) -> str:
 
 def _left_out(view: View) -> Iterator[Block]:
     groups, restored = view.part.dataset.left_out, view.results.with_excluded
+    if (filtered := view.part.extract.filtered) and filtered.unmet:
+        yield Paragraph(
+            f"The condition {filtered.condition} removed {counted(filtered.unmet, 'row')}. No file of this "
+            "report holds their values."
+        )
     if not groups:
-        yield Paragraph("No row was left out.")
+        yield Paragraph("No other row was left out." if filtered else "No row was left out.")
         return
     rows: list[list[Text]] = [
         [group.reason_and_part, f"{len(group.rows):,}", _runs(group.rows)] for group in groups
