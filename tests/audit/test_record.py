@@ -89,7 +89,7 @@ def test_no_file_holds_anything_of_a_row_that_where_removed(tmp_path):
     assert "bundle.zip/published/workings.xlsx/xl/sharedStrings.xml" in texts
     for name, text in texts.items():
         assert not re.search(r"SECRET|RIVAL|cracked\?|\b1771\.5\b|\b98\.7654\b", text), name
-    assert "removed 2 rows" in texts["report.html"]
+    assert "removed 3 rows" in texts["report.html"]
     data = project.json("audit.json")["data"][""]
     assert (data["filtered"]["count"], 7 in data["rows"]) == (3, True)
     assert command(*ADEQUA, "verify", project.report).returncode == 0

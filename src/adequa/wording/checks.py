@@ -100,7 +100,8 @@ SENTENCES = {
         "No difference was detected in how the predictors act at the levels of the factors."
     ),
     "slight": lambda gain: (
-        f"A fault was detected, but it is slight: its remedy would lower the SER by {fixed(100 * gain, 1)}%."
+        "A fault was detected, but it is slight: its remedy would lower the scatter by "
+        f"{fixed(100 * gain, 1)}%."
     ),
     "reset.clear": "No bend in the residuals was detected.",
     "outlier.no_freedom": "With one residual degree of freedom, no observation can be judged by the others.",
