@@ -9,8 +9,8 @@ import pytest
 from programs import require, unavailable
 from projects import ADEQUA, CHECKOUT, Project, command, hashes
 
+from adequa.cli.slurm import slurm_options
 from adequa.errors import InputError
-from adequa.pipeline.slurm import slurm_options
 
 
 def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
@@ -38,6 +38,6 @@ def test_each_study_is_one_submission_and_gives_the_local_bytes(tmp_path):
 
 
 def test_a_name_that_the_jobs_shell_would_expand_is_refused(project, monkeypatch):
-    monkeypatch.setattr("adequa.pipeline.slurm.find_spec", lambda _: True)
+    monkeypatch.setattr("adequa.cli.slurm.find_spec", lambda _: True)
     with pytest.raises(InputError, match=r"a\$b: a Slurm job cannot carry"):
         slurm_options(project.folder, ["cubes", "a$b"])

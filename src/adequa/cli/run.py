@@ -8,12 +8,12 @@ from textwrap import indent
 from time import monotonic
 
 from adequa.cli.main import BAD_INPUT
+from adequa.cli.slurm import slurm_options
 from adequa.errors import InputError, listing
 from adequa.pipeline import layout
 from adequa.pipeline.build import Outcome, build
 from adequa.pipeline.events import Event
 from adequa.pipeline.published import MAIN_FILES, Published
-from adequa.pipeline.slurm import slurm_options
 
 OUR_FAULT = 3
 LONG_SECONDS = 5  # a stage that takes longer says which model it has reached
