@@ -27,3 +27,4 @@ models:
       - [0.62, 0.85, 0.15, 1.8, 4.4]
       - [0.66, 0.95, 0.05, 1.6, 3.4]
   scheffe-quadratic: {family: scheffe, order: quadratic, vertices: *corners}
+detail: [scheffe-quadratic] # printed with the lattice's workings, even if another model wins

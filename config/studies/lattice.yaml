@@ -18,4 +18,4 @@ models:
   scheffe-quadratic: {family: scheffe, order: quadratic, vertices: *corners}
   osadebe: {family: osadebe}
   ibearugbulem: {family: linear, predictors: [water, sand, granite]}  # cement is always 1
-detail: [scheffe-quadratic]  # prints its table of real against pseudo components
+detail: [scheffe-quadratic]  # printed with the lattice's workings, even if another model wins

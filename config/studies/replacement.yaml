@@ -18,3 +18,4 @@ response: Compressive strength
 specimens: [Cube 1, Cube 2, Cube 3]
 units: {Compressive strength: N/mm2}
 predictors: [RHA (%), Age (days)]
+baseline: "`RHA (%)` == 0"

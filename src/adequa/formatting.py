@@ -1,9 +1,11 @@
 """How numbers are written for people. Decisions are always made on the unrounded values."""
 
 import math
+import re
 
 BLANK = "–"
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+TYPED_POWER = re.compile(r"(?<![^\s/(\[·.])([mcdk]?m|in|ft|yd)\^?([23])(?![^\s/)\]])")
 PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 
 
@@ -85,4 +87,9 @@ def beside_limit(value: float, limit: float, digits: int = 3) -> str:
 
 
 def with_unit(text: str, unit: str | None) -> str:
-    return f"{text} {unit}" if unit else text
+    return f"{text} {raised(unit)}" if unit else text
+
+
+def raised(text: str) -> str:
+    """N/mm2 and kg/m^3 as N/mm² and kg/m³."""
+    return TYPED_POWER.sub(lambda found: found[1] + found[2].translate(SUPERSCRIPTS), text)

@@ -47,7 +47,7 @@ def fill_folder(
     style = _house_style(study, sources, trusted)
     declared = sources.file.declared_keys
     provenance = _provenance(audit, results, declared if only is None else {"": declared[only]})
-    warnings += render(ReportInputs(name, study, shown, style, provenance), folder, cores)
+    warnings += render(ReportInputs(name, study, shown, style, provenance, only), folder, cores)
     (folder / "results.json").write_bytes(results)
     outputs = {
         name: sha

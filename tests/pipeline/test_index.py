@@ -34,6 +34,31 @@ def test_each_response_has_its_link_and_users_text_stays_text(tmp_path):
     assert (markup in page, html.escape(markup) in page) == (False, True)
 
 
+def test_every_link_of_every_page_leads_somewhere_and_every_file_is_reached(tmp_path):
+    project = Project.make(
+        tmp_path, ("html", "docx"), title="Cubes", responses={"day 28": {}, "slump": {"response": "Slump"}}
+    )
+    project.study("one", formats=["html", "pdf", "xlsx"])
+    project.build()
+    pages, reached, titles = [project / "reports/index.html"], set(), []
+    for path in pages:
+        text = path.read_text(encoding="utf-8")
+        titles += re.findall("<title>(.*)</title>", text)
+        links = [html.unescape(own).partition("#") for own in re.findall(r'<a [^>]*href="([^"]*)', text)]
+        assert all(f'id="{anchor}"' in text for _, _, anchor in links if anchor)
+        targets = {(path.parent / unquote(file)).resolve() for file, _, _ in links if file}
+        assert all(own.is_file() for own in targets)
+        if path != pages[0]:
+            assert {
+                pages[0].resolve(),
+                *path.parent.glob("*.[pdx][dol]*"),
+                *path.parent.rglob("*.csv"),
+            } <= targets
+        pages += [own for own in sorted(targets - reached) if own.name == "report.html"]
+        reached |= targets
+    assert len(set(titles)) == len(pages) == 5
+
+
 def test_it_marks_changed_and_new_studies(built):
     built.write("data/cubes.csv", cubes(seed=2))
     built.study("slump", response="Slump")

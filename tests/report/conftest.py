@@ -3,17 +3,11 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-import yaml
 from tables import ROOT, awkward_study, blends, example, surface
 
-from adequa.analysis import analyse
-from adequa.ingest.extract import extract_file, extract_frame
-from adequa.report.document import HouseStyle
-from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
+from adequa.report.inputs import ReportInputs
 from adequa.report.render import render
-from adequa.study.columns import study_needs
-from adequa.study.load import study_from_keys
-from adequa.validation.details import model_details
+from reports import example_keys, inputs_of
 
 LONG = {
     "a": "Содержание микрокремнезёма в вяжущем по массе цемента (%)",
@@ -49,30 +43,15 @@ def study(name):
         return blends(), {"response": "y", "predictors": list("abc"), "models": {"m": {"family": "osadebe"}}}
     if name == "nothing fits":
         return surface(n=3), {"response": "y", "predictors": list("abc")}
-    if (path := ROOT / f"config/studies/{name}.yaml").exists():
-        return None, yaml.safe_load(path.read_text(encoding="utf-8"))
+    if (ROOT / f"config/studies/{name}.yaml").exists():
+        return None, example_keys(name)
     frame, keys = awkward_study(name)
     return frame, keys | {"detail": list(keys["models"])}
 
 
 def make_subject(name, style=None, **more):
     frame, keys = study(name)
-    file = study_from_keys("case", keys | more)
-    source, needs = file.study.data_source, study_needs(file.study)
-    extract = (
-        extract_file(ROOT / source.file, source, needs)
-        if frame is None
-        else extract_frame(frame, source, needs)
-    )
-    found = analyse("case", extract, file.study)
-    shown = model_details(found.dataset, found.fits, found.results, file.study)
-    part = AnalysedResponse(file.study, extract, found.dataset, found.results, shown)
-    provenance = Provenance(
-        "0123456789ab", {}, {}, None, None, 1e-6, file.declared_keys, {"results.json": b"{}"}
-    )
-    return ReportInputs(
-        "case", file.study, {"": part}, style or HouseStyle(paper=file.study.paper), provenance
-    )
+    return inputs_of(frame, keys | more, style)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from adequa.report.document import HouseStyle
 from adequa.report.formats import pdf
 from adequa.report.render import render
 
-CASES = ["strength-laws", "lattice", "44 terms", "long names"]
+CASES = ["strength-laws", "lattice", "replacement", "44 terms", "long names"]
 MARGIN = 20 / 25.4 * 72
 
 
@@ -29,7 +29,8 @@ def test_page_one_holds_the_answer_and_no_word_leaves_the_page(built, name):
     pages = pdf_text(folder).split("\f")[:-1]
     for phrase in ("Recommended model", "Valid range", "Typical error", "α =", "checklist", "Figure 1."):
         assert phrase in pages[0]
-    assert "Contents" in pages[1][:200] and "too long for this page" not in pages[0]
+    assert "Contents" in pages[1][:200]
+    assert ("too long for this page" in pages[0]) == (name in ("44 terms", "long names"))
     assert all("Fingerprint 0123456789ab" in page for page in pages)
     boxes = pdf_text(folder, "-bbox")
     width = float(re.search(r'<page width="([\d.]+)"', boxes)[1])
@@ -56,14 +57,21 @@ def test_the_csv_tables_hold_every_digit(built):
     ]
 
 
-PROBE = """<iframe src="report.html" style="width: 400px; border: 0" onload="
+PROBE = """<iframe src="report.html" style="width: 390px; border: 0" onload="
   const page = this.contentDocument, frame = this.contentWindow;
+  const boxes = [...page.querySelectorAll('.scroll')], hidden = box => box.scrollWidth - box.clientWidth;
+  const hasCue = box => parseFloat(frame.getComputedStyle(box, '::before').height) > 10;
   document.body.textContent = JSON.stringify({
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     requests: frame.performance.getEntriesByType('resource').length,
     pictures: [...page.images].map(image => image.naturalWidth > 0 && image.alt.length > 0),
-    links: [...page.links].every(link => page.getElementById(link.getAttribute('href').slice(1))),
+    links: [...page.links].every(link => !link.hash || page.getElementById(link.hash.slice(1))),
     crowded: [...page.querySelectorAll('td, th')].filter(c => c.scrollWidth > c.clientWidth + 1).length,
+    cut: boxes.some(box => hidden(box) > 1),
+    uncued: boxes.filter(box => hidden(box) > 1 && !hasCue(box)).length,
+    fitting: boxes.some(box => !hasCue(box)),
+    shrunk: [...page.images].filter(own => own.width < 0.83 * parseFloat(own.style.width) * 96 / 25.4).length,
+    back: frame.getComputedStyle(page.querySelector('.to-contents')).position,
   })"></iframe>"""
 
 
@@ -87,7 +95,8 @@ def test_chromium_shows_it_on_a_phone_without_errors_or_requests(built, name, tm
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True)
     found = json.loads(re.search(r"<body>({.*})", done.stdout)[1])
     assert set(found.pop("pictures")) == {True}
-    assert found == {"overflow": 0, "requests": 0, "links": True, "crowded": 0}
+    assert found.pop("back") == "fixed" and found.pop("cut") and found.pop("fitting")
+    assert found == {"overflow": 0, "requests": 0, "links": True, "crowded": 0, "uncued": 0, "shrunk": 0}
     assert "CONSOLE" not in done.stderr
 
 
@@ -124,4 +133,9 @@ def test_without_pango_the_html_is_still_built(subject_of, tmp_path, monkeypatch
     monkeypatch.delitem(pdf.sys.modules, "weasyprint", raising=False)
     (warning,) = render(subject_of("nothing fits"), tmp_path)
     assert "Pango" in warning and "run: " in warning
-    assert (tmp_path / "report.html").exists() and not (tmp_path / "report.pdf").exists()
+    assert 'href="report.pdf"' not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert not (tmp_path / "report.pdf").exists()
+
+
+def test_the_lattice_example_stays_within_twelve_pages(built):
+    assert pdf_text(built("lattice").folder).count("\f") <= 12

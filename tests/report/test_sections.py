@@ -5,23 +5,18 @@ from tables import AWKWARD
 
 from adequa.report import maths
 from adequa.report.document import Formula, Ref, Table, spans
-from adequa.report.formats import html
 from adequa.report.formats.measure import items_of, one_line, plain
 from adequa.report.sections import build_document
+from reports import words
 
-EXAMPLES = ["hald", "chapter-5", "factorial", "lattice", "strength-laws", "concrete"]
-
-
-def words(document):
-    page = html.page(document).partition("<body>")[2]
-    return " ".join(re.sub("<[^>]*>", "", page).replace("&#39;", "'").split())
+EXAMPLES = ["hald", "chapter-5", "factorial", "lattice", "strength-laws", "concrete", "replacement"]
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", [*EXAMPLES, *AWKWARD, "nothing fits"])
 def test_any_result_makes_a_whole_document(subject_of, name):
     document = build_document(subject_of(name))
-    labels = [block.label for block in document.flat_blocks if hasattr(block, "label")]
+    labels = [block.label for block in document.flat_blocks if getattr(block, "label", "")]
     assert len(labels) == len(set(labels))
     for block in document.flat_blocks:
         assert all(
@@ -29,6 +24,7 @@ def test_any_result_makes_a_whole_document(subject_of, name):
         )
         if isinstance(block, Table):
             assert {len(row) for row in block.rows} == {len(block.columns)}
+    assert not re.search(r"(?i)\b(?:the chapter|lecture)\b", words(document).replace("Chapter 5", ""))
     assert not re.search(r"\b(None|nan|inf)\b|p = 0\.000\b|the full report", words(document))
 
 
@@ -55,7 +51,7 @@ def test_the_text_to_cite_and_its_references(subject_of):
 
 def test_page_one_says_which_rows_the_model_holds_for(subject_of):
     first_page = words(build_document(subject_of("strength-laws", primary="abrams"))).partition("Contents")[0]
-    assert "wc = water / cement from 0.2669 to 0.9; only where age == 28" in first_page
+    assert "wc = water / cement from 0.2669 to 0.9; only where age = 28" in first_page
 
 
 def test_the_text_to_cite_does_not_quote_a_saturated_r2(subject_of):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from adequa.records.table import Labels, Observations
 from adequa.stats.arrays import Floats, Ints, all_tied, row_ranks
-from adequa.study.columns import file_columns, is_age, model_columns
+from adequa.study.columns import follows_age, model_columns
 from adequa.study.schema import Study
 
 
@@ -21,7 +21,7 @@ def grouped_by_mix(observations: Observations, study: Study, units: dict[str, st
         name: own for name, own in columns.numbers.items() if name in read or name in study.predictors
     }
     settings |= {name: labels.codes for name, labels in columns.labels.items()}
-    ages = [name for name in settings if _follows_age(name, study, units)]
+    ages = [name for name in settings if follows_age(name, study, units)]
     if not ages:
         return observations
     mixes = row_ranks([own for name, own in settings.items() if name not in ages], all_tied(observations.n))
@@ -31,8 +31,3 @@ def grouped_by_mix(observations: Observations, study: Study, units: dict[str, st
         return observations
     names = np.strings.zfill(np.arange(1, count + 1).astype(str), len(str(count)))
     return replace(observations, groups=Labels(names.tolist(), mixes))
-
-
-def _follows_age(name: str, study: Study, units: dict[str, str]) -> bool:
-    """An age, or a column that is derived from one."""
-    return any(is_age(own, units.get(own, "")) for own in [name, *file_columns(study, "", [name]).numbers])

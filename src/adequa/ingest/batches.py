@@ -3,7 +3,8 @@
 import numpy as np
 
 from adequa.ingest.derived import Names
-from adequa.records.table import Columns, Extract, Labels, Observations, Specimens
+from adequa.ingest.selection import condition
+from adequa.records.table import Columns, Extract, Labels, Measured, Observations, Specimens
 from adequa.stats.arrays import Ints, all_tied, row_ranks
 from adequa.study.columns import candidate_columns
 from adequa.study.schema import Study
@@ -32,7 +33,7 @@ def observations(extract: Extract, study: Study, rows: Ints) -> tuple[Observatio
     else:
         batches = row_of if study.specimens else settings[row_of]
 
-    response, first = values, row_of
+    response, first, averaged = values, row_of, None
     if averages_batches(study):
         _, starts, counts = np.unique(batches, return_index=True, return_counts=True)
         in_file_order = np.argsort(starts)
@@ -40,6 +41,7 @@ def observations(extract: Extract, study: Study, rows: Ints) -> tuple[Observatio
             (np.bincount(batches, values) / counts)[in_file_order],
             row_of[starts[in_file_order]],
         )
+        averaged = Measured(values, np.argsort(in_file_order)[batches])
 
     found = Observations(
         response,
@@ -49,6 +51,8 @@ def observations(extract: Extract, study: Study, rows: Ints) -> tuple[Observatio
         groups and groups.take(first),
         settings[first],
         parts=extract.parts and extract.parts.take(rows[first]),
+        measured=averaged,
+        baseline=(condition(names, "baseline", study.baseline, 0) == 1)[first] if study.baseline else None,
     )
     for repeats in (batches, settings[row_of]):
         if repeats.max() + 1 < len(values):

@@ -36,7 +36,7 @@ def select_rows(extract: Extract, study: Study) -> Selection:
                 left_out.extend(extract.by_part(reason, rows))
                 kept[rows] = False
 
-    where = _condition(names, "where", study.where, default=1.0)
+    where = condition(names, "where", study.where, default=1.0)
     leave_out({f"does not meet the condition {study.where}": where == 0})
     for exclusion in study.exclude:
         # With the rows that `where` removed, this was checked already, and it may name one of them.
@@ -44,7 +44,7 @@ def select_rows(extract: Extract, study: Study) -> Selection:
             leave_out({f"excluded: {exclusion.reason}": _excluded(extract, names, exclusion)})
     refuse_unreadable_cells(extract.faults_in(kept))
 
-    control = _condition(names, "control", study.control, default=0.0)
+    control = condition(names, "control", study.control, default=0.0)
     numbers, labels = candidate_columns(study)
     gaps = names.gaps(numbers, labels + ([study.group] if study.group else []))
     measured = [
@@ -66,7 +66,8 @@ def select_rows(extract: Extract, study: Study) -> Selection:
     return selection
 
 
-def _condition(names: Names, key: str, text: str | None, default: float) -> Floats:
+def condition(names: Names, key: str, text: str | None, default: float) -> Floats:
+    """1 where a row meets it, 0 where it does not, and NaN at a gap."""
     if text is None:
         return np.full(names.read.size, default)
     values = names.evaluate(text)

@@ -43,6 +43,7 @@ def _dataset(extract: Extract, study: Study) -> Dataset:
             key="response",
         )
     _check_labels(extract, study, fitted, control)
+    _check_baseline(extract, study, fitted, control)
     units = _units(extract, study, fitted)
     fitted = grouped_by_mix(fitted, study, extract.units | units)
     control = control and grouped_by_mix(control, study, extract.units | units)
@@ -87,6 +88,16 @@ def _check_labels(extract: Extract, study: Study, fitted: Observations, control:
                     "row has, so it cannot be predicted. Exclude it, or fit a row with that level.",
                     key="control",
                 )
+
+
+def _check_baseline(extract: Extract, study: Study, *parts: Observations | None) -> None:
+    marks = [own.baseline for own in parts if own and own.baseline is not None]
+    if marks and not np.ptp(np.concatenate(marks).astype(int)):
+        raise InputError(
+            f"baseline: {'every' if marks[0][0] else 'no'} row used of {extract.source} meets "
+            f"'{study.baseline}'. Write a condition that the plain mix alone meets, or remove the key.",
+            key="baseline",
+        )
 
 
 def _refuse_undeclared_repeats(extract: Extract, study: Study, fitted: Observations) -> None:

@@ -76,6 +76,28 @@ class FittedModel(Struct, frozen=True):
         outside = self.region.excludes(coordinates(self.form, self.spec, columns), leverage)
         return Predictions(predicted, low, high, outside)
 
+    @np.errstate(all="ignore")
+    def differences(self, columns: Columns, others: Columns) -> tuple[Floats, Floats]:
+        """Each row's prediction less that of the same row of `others`, and its confidence half-width."""
+
+        def contrast(own: "FittedModel | Rival") -> tuple[Floats, Floats]:
+            """With its derivatives by the coefficients, on the response's own scale."""
+            ends = []
+            for rows in (columns, others):
+                _, values, blocks = zip(*own.form.blocks(rows, own.coded), strict=True)
+                predicted = own.spec.scale.back(np.concatenate(values))
+                ends.append((predicted, np.hstack(blocks) / own.spec.scale.slope_at(predicted)))
+            return ends[0][0] - ends[1][0], ends[0][1] - ends[1][1]
+
+        difference, slopes = contrast(self)
+        if not self.spread:
+            return difference, np.full(columns.size, np.nan)
+        gaps = [np.nan_to_num(contrast(rival)[0] - difference) ** 2 for rival in self.rivals]
+        doubt = sum(gaps, np.zeros(columns.size)) / max(len(gaps), 1)
+        reach = self.spread.half_widths(slopes, difference, None, self.spec.scale, doubt)
+        # A model without the column in which two mixes differ takes them to be alike, untested.
+        return difference, np.where(slopes.any(0), reach, np.nan)
+
 
 def _united(each: list[tuple[list[str], list[str]]]) -> tuple[list[str], list[str]]:
     numbers, labels = (list(dict.fromkeys(name for own in each for name in own[kind])) for kind in (0, 1))

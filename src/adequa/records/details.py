@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from adequa.records.experiment import Experiment, Source
+from adequa.records.results import Coefficient
 from adequa.stats.arrays import Floats, Mask
 
 
@@ -32,10 +34,21 @@ class Predictions(Struct, frozen=True):
     extrapolated: Mask
 
 
+class Deviations(Struct, frozen=True):
+    """Some values about their mean."""
+
+    mean: float
+    each: Floats
+    ss: float
+    variance: float | None
+
+
 class ControlTable(Struct, frozen=True):
     predictions: Predictions
     difference: Floats
     percent: Floats
+    # The workings of the t test and Fisher's test: of the differences, the observed and the predicted values.
+    deviations: list[Deviations]
 
 
 class Trace(Struct, frozen=True):
@@ -62,7 +75,7 @@ class Picture(Struct, frozen=True):
     """The model's predictions, ready to draw."""
 
     traces: list[Trace]
-    surface: Surface | None
+    surfaces: list[Surface]  # over the pairs that matter, the strongest first
     held: dict[str, float]  # the reference setting of the predictors that are not varied
     levels: dict[str, str]  # and of the factors
     mixture: bool
@@ -81,6 +94,36 @@ class Shares(Struct, frozen=True):
     names: list[str]
     fitted: Floats  # one line for each of `names`
     control: Floats | None
+    decimals: int  # with which the equation still gives the predictions
+    as_typed: bool  # the table's own columns add up to 1
+
+
+class Lattice(Struct, frozen=True):
+    """The points of a simplex lattice, corners first, and the coefficients that Scheffé's formulas give."""
+
+    points: list[list[int]]  # the one or two corners that each blends
+    rows: list[int]  # its observation
+    betas: list[float]
+    is_exact: bool  # no mix was rounded off its point, so these are the fitted coefficients
+
+
+class Coding(Struct, frozen=True):
+    """A coded predictor is its expression less the centre, over the half range."""
+
+    letter: str
+    expression: str
+    centre: float
+    half_range: float
+
+
+class Coded(Struct, frozen=True):
+    """A response surface in coded units."""
+
+    codings: list[Coding]
+    printed: str  # the right-hand side of its equation
+    digits: int
+    coefficients: dict[str, Coefficient]
+    terms: dict[str, Source]  # the analysis of variance, under each term's name in actual units
 
 
 class ModelDetail(Struct, frozen=True):
@@ -93,3 +136,8 @@ class ModelDetail(Struct, frozen=True):
     beta_by_alpha: Curve | None
     shares: Shares | None
     box_cox: Curve | None  # −2 ln L, less its lowest value, against the power
+    digits: int  # of the coefficients in the printed equation
+    coded: Coded | None
+    lattice: Lattice | None
+    uncovered: dict[str, float | str] | None  # a setting within every limit, and yet beyond the data
+    experiment: Experiment | None  # with the model that the report leads with

@@ -11,6 +11,8 @@ FORMAT = 1
 RULES = 2  # the edition of the methods: a change to a default, a test or a verdict rule raises it
 
 Verdict = Literal["forecast", "decision", "inadequate", "untestable", "not_estimable"]
+BEST_FIRST: tuple[Verdict, ...] = ("forecast", "decision", "untestable", "inadequate", "not_estimable")
+FEWEST_CONTROLS = 3
 
 
 class Test(Struct, frozen=True):
@@ -250,6 +252,11 @@ class Model(Struct, frozen=True):
     def chose_terms(self) -> bool:
         """Pruning or growing changed it, so that its p-values are after selection."""
         return bool(self.pruning and (self.pruning.steps or self.pruning.added))
+
+    @property
+    def is_judged_by_controls(self) -> bool:
+        """It has a coefficient for every observation, and enough control mixes to give the verdict alone."""
+        return bool(self.df_residual == 0 and self.control and self.control.n >= FEWEST_CONTROLS)
 
     def plain_test(self, name: str) -> Test:
         """The test that follows from the printed sums of squares."""

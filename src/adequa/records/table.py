@@ -198,6 +198,13 @@ class Extract(Struct, frozen=True, omit_defaults=True):
         return [fault for fault in self.faults if (fault.row, fault.part) in wanted]
 
 
+class Measured(Struct, frozen=True):
+    """The values that were averaged into observations."""
+
+    values: Floats
+    owners: Ints  # the observation of each
+
+
 class Observations(Struct, frozen=True):
     """What a model is fitted to or tested on: a value, or the mean of a batch, with its setting."""
 
@@ -208,6 +215,8 @@ class Observations(Struct, frozen=True):
     groups: Labels | None
     settings: Ints  # equal where all columns are equal; numbered in the columns' sort order
     parts: Labels | None = None  # of a stack
+    measured: Measured | None = None
+    baseline: Mask | None = None  # those of the plain mix
 
     @property
     def n(self) -> int:

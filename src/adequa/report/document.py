@@ -19,6 +19,10 @@ class Strong:
     text: str
 
 
+class Once(str):
+    """An explanation that is printed only where it first stands, in a paragraph or a table's note."""
+
+
 @dataclass(frozen=True)
 class Code:
     """A study key, a file name or a hash. It may break anywhere."""
@@ -28,7 +32,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Ref:
-    """Stands for 'Table B.3', 'Figure 2' or 'Section 4.1'."""
+    """Stands for 'Table B.3', 'Figure 2', 'Equation 1' or 'Section 4.1'."""
 
     label: str
 
@@ -71,6 +75,7 @@ class Formula:
     """A displayed formula, set flush left. A long one breaks before its top-level operators and relations."""
 
     body: Maths
+    label: str = ""  # with one, it is numbered
 
 
 @dataclass(frozen=True)
@@ -150,6 +155,12 @@ class HouseStyle:
 
 
 @dataclass(frozen=True)
+class Link:
+    text: str
+    path: str  # from the report's folder
+
+
+@dataclass(frozen=True)
 class Document:
     name: str  # the study's name
     title: str
@@ -158,6 +169,8 @@ class Document:
     fingerprint: str  # short; printed on every page
     blocks: list[Block]
     headlines: dict[str, Text] = field(default_factory=dict)  # keyed by letters alone, such as RSquared
+    links: list[Link] = field(default_factory=list)  # these two are for the screen alone
+    table_links: list[Link] = field(default_factory=list)
 
     @cached_property
     def flat_blocks(self) -> list[Block]:
@@ -180,8 +193,8 @@ class Document:
                 section = [*section, 0, 0][: block.level]
                 section[-1] += 1
                 numbers[block.label] = "Section", prefix + ".".join(map(str, section))
-            elif isinstance(block, Table | Figure):
-                kind = type(block).__name__
+            elif isinstance(block, Table | Figure | Formula) and block.label:
+                kind = "Equation" if isinstance(block, Formula) else type(block).__name__
                 counts[kind] += 1
                 numbers[block.label] = kind, f"{prefix}{counts[kind]}"
         return numbers

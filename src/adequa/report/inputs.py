@@ -42,3 +42,4 @@ class ReportInputs:
     parts: dict[str, AnalysedResponse]  # the single part "", or one for each of `responses`
     style: HouseStyle
     provenance: Provenance
+    part: str | None = None  # in the report on one of several responses, its name

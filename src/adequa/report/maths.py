@@ -55,6 +55,8 @@ class Scripts:
     sup: "Maths | None" = None
 
 
+CLOSE = Atom("sign", "\u202f")  # between the factors of a product of symbols
+
 Maths = Atom | Row | Fraction | Root | Brackets | Accent | Scripts
 
 

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from adequa.report.document import Block, Document, Figure, Heading, HouseStyle
 from adequa.report.figures.drawing import draw_figures
 from adequa.report.formats import html
+from adequa.report.glossary import explained
 from adequa.report.inputs import AnalysedResponse
 from adequa.report.sections import views_of
 from adequa.report.sections.candidates import comparison_table
@@ -19,10 +20,15 @@ def notebook_html(parts: dict[str, AnalysedResponse], declared: dict[str, frozen
     for name, view in views_of(parts, declared).items():
         blocks += [Heading(1, name, view.label("response"))] if name else []
         blocks += [*summary(view), comparison_table(view)]
-    document = Document("", "", "", HouseStyle(), "", blocks)
+    document = Document("", "", "", HouseStyle(), "", explained(blocks))
+    words = "".join(name for view in views_of(parts, declared).values() for name in view.names)
     with TemporaryDirectory() as folder:
         draw_figures(
-            [block for block in document.flat_blocks if isinstance(block, Figure)], Path(folder), DPI, []
+            [block for block in document.flat_blocks if isinstance(block, Figure)],
+            Path(folder),
+            DPI,
+            [],
+            words,
         )
         return html.with_pictures(
             html.page(document, "notebook.html.j2"), lambda label: Path(folder, f"{label}.png").read_bytes()

@@ -62,6 +62,16 @@ WORKS = {
         "1",
         "47–52",
     ),
+    "Dunnett 1955": _article(
+        "dunnett1955",
+        ["Dunnett, C. W."],
+        1955,
+        "A multiple comparison procedure for comparing several treatments with a control",
+        "Journal of the American Statistical Association",
+        50,
+        "272",
+        "1096–1121",
+    ),
     "Ibearugbulem n.d.": _reference(
         "misc",
         "ibearugbulem",

@@ -4,11 +4,12 @@ import re
 
 from adequa.expressions.syntax import BINDING, PREFIX_BINDING, Apply, Name, Node, parse, text_comparison
 from adequa.formatting import PLAIN_DIGITS, number, short
-from adequa.records.results import Model
-from adequa.report.maths import Atom, Brackets, Fraction, Maths, Root, Row, Scripts
-from adequa.report.view import ModelView
+from adequa.report.document import Formula
+from adequa.report.maths import CLOSE, Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts, maths
+from adequa.report.view import SYMBOL, ModelView
 
 SIGNS = {"-": "−", "*": "×", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+PREDICTED = Accent("hat", Atom("variable", "y"))
 LONGEST_FRACTION = 60  # characters above or below the line; a fraction cannot break
 
 
@@ -31,39 +32,67 @@ def as_maths(written: str) -> Maths:
     return Row((Atom("number", mantissa), Atom("sign", "×"), ten))
 
 
-def equation(shown: ModelView, printed: str | None = None) -> Row:
+def worked_line(source: str, *values: float | Maths | None) -> Formula:
+    """`#0`, `#1`, ... are the values. A negative one is bracketed, unless it is the last: the result."""
+    parts: list[Maths] = []
+    for index, value in enumerate(values):
+        if isinstance(value, int):
+            parts.append(Atom("number", str(value)))
+        elif value is None or isinstance(value, float):
+            parts.append(as_maths(number(value, 6)) if index == len(values) - 1 else figure(value))
+        else:
+            parts.append(value)
+    return Formula(maths(source, *parts))
+
+
+def equation(shown: ModelView, printed: str | None = None, lettered: bool = False) -> Row:
+    """The model's own, or another right-hand side in its symbols or, if `lettered`, in coded units."""
     model = shown.model
     assert model.formula
-    right = _Setter(model, shown.symbols, digits=17).set(parse(printed or model.formula.printed))
-    left = _Setter(model, {}, digits=17, response=shown.view.response).set(parse(model.spec.scale.to_fit))
+    right = _Setter({} if lettered else shown.symbols, digits=17).set(parse(printed or model.formula.printed))
+    left = _Setter({}, digits=17, response=PREDICTED).set(parse(model.spec.scale.to_fit))
     return Row((*left, Atom("relation", "="), *right))
 
 
-def subscripted(symbol: str) -> Maths:
-    """x1 or z_water, with all but the first letter lowered."""
-    return Scripts(Atom("variable", symbol[0]), sub=word(symbol.lstrip(symbol[0]).removeprefix("_")))
-
-
-def definitions(model: Model) -> list[Row]:
+def definitions(shown: ModelView) -> list[Row]:
     """One formula for each symbol that the equation brings in."""
-    setter = _Setter(model, {}, digits=8)
-    helpers = model.formula.helpers if model.formula else {}
+    setter, formula = _Setter(shown.symbols, digits=8), shown.model.formula
     return [
         Row((setter.name(name), Atom("relation", "="), *setter.set(parse(text))))
-        for name, text in helpers.items()
+        for name, text in (formula.helpers if formula else {}).items()
+    ]
+
+
+def codings(shown: ModelView) -> list[Row]:
+    """One formula for each coded predictor."""
+    assert shown.detail.coded
+    setter = _Setter(shown.symbols, digits=max(8, shown.detail.coded.digits))
+    return [
+        Row(
+            (
+                Atom("variable", own.letter),
+                Atom("relation", "="),
+                Brackets(
+                    Row(tuple(setter.set(parse(f"{own.expression} - {own.centre!r}".replace("- -", "+ ")))))
+                ),
+                Atom("sign", "/"),
+                *setter.set(own.half_range),
+            )
+        )
+        for own in shown.detail.coded.codings
     ]
 
 
 class _Setter:
-    def __init__(self, model: Model, symbols: dict[str, str], digits: int, response: str = "") -> None:
-        self.symbols = symbols | {name: name for name in (model.formula.helpers if model.formula else {})}
-        self.digits, self.response = digits, response
+    def __init__(self, symbols: dict[str, str], digits: int, response: Maths | None = None) -> None:
+        self.symbols, self.digits, self.response = symbols, digits, response
 
     def name(self, name: str) -> Maths:
         if self.response:
-            return word(self.response)
-        if name in self.symbols:
-            return subscripted(self.symbols[name])
+            return self.response
+        name = self.symbols.get(name, name)
+        if found := SYMBOL.fullmatch(name):
+            return Scripts(Atom("variable", found[1]), sub=Atom("number", found[2]))
         if re.search(r"[+−×*^]| [-/] ", name):
             return Brackets(word(name))
         return Atom("variable", name) if len(name) == 1 and name.isalpha() else word(name)
@@ -109,6 +138,8 @@ class _Setter:
             return [Fraction(self._row(left), self._row(right))], 7
         sign = Atom("relation" if binding <= BINDING["=="] else "operator", SIGNS.get(operation, operation))
         tail = [sign, *self.set(right, binding + (operation != "*"))]
+        if operation == "*" and _is_symbol(tail[1]):
+            tail[0] = CLOSE
         # A long sum is a deep tree: walk down its left side without recursion.
         while (
             operation in "+-"
@@ -122,6 +153,11 @@ class _Setter:
             ]
             left = left.operands[0]
         return [*self.set(left, binding), *tail], binding
+
+
+def _is_symbol(node: Maths) -> bool:
+    base = node.base if isinstance(node, Scripts) else node
+    return isinstance(base, Atom) and base.kind == "variable"
 
 
 def _length(node: Node) -> int:

@@ -3,6 +3,7 @@
 from adequa.errors import listing
 from adequa.formatting import BLANK, degrees, number, p_clause
 from adequa.records.results import Model, Results, Test
+from adequa.report.twins import standing_forms
 from adequa.study.schema import ModelSpec
 
 VERDICTS = {
@@ -27,7 +28,7 @@ TESTS = {
     "robust_errors": "Robust errors",
     "joint_f": "Joint F",
     "equivalence": "Equivalence",
-    "tracking": "Tracking",
+    "tracking": "Trend",
     "paired_t": "Paired t (customary)",
     "variance_ratio": "Fisher's variance ratio (customary)",
 }
@@ -43,7 +44,7 @@ def verdict_sentence(results: Results) -> str:
     choice = f"The recommended model is '{recommended}'." if recommended else "No model is recommended."
     if lead is None:
         return choice
-    verdict = VERDICTS[results.models[lead].verdict]
+    verdict = VERDICTS[results.models[standing_forms(results)[lead]].verdict]
     if lead == recommended:
         return f"The recommended model, '{lead}', is {verdict}."
     return f"The model '{lead}' is {verdict}. {choice}"
@@ -70,6 +71,13 @@ def described(spec: ModelSpec) -> str:
     return family + "".join(words for words, applies in additions.items() if applies)
 
 
+def in_words(condition: str) -> str:
+    """A study's condition without the marks of its syntax."""
+    return (
+        condition.replace("`", "").replace("==", "=").replace("!=", "≠").replace("<=", "≤").replace(">=", "≥")
+    )
+
+
 def yes_no(answer: bool | None) -> str:
     return BLANK if answer is None else "yes" if answer else "no"
 
@@ -91,6 +99,6 @@ def why_tests_differ(model: Model) -> str:
     allowed = ["the weights"] * bool(model.spec.weights) + ["the batch effect"] * bool(model.batch)
     deciding = f"gives {f_clause(overall)}" if overall.p is not None else "cannot be made"
     return (
-        f"The textbook figures take every observation to be {listing(assumed)}. The test that decides allows "
-        f"for {listing(allowed)}, and {deciding}."
+        f"These textbook figures take every observation to be {listing(assumed)}. The test that decides "
+        f"allows for {listing(allowed)}, and {deciding}."
     )

@@ -46,6 +46,11 @@ def is_age(name: str, unit: str = "") -> bool:
     return bool(is_named or re.fullmatch(rf"d|{DAYS}", folded(unit)))
 
 
+def follows_age(name: str, study: Study, units: dict[str, str]) -> bool:
+    """An age, or a column that is derived from one."""
+    return any(is_age(own, units.get(own, "")) for own in [name, *file_columns(study, "", [name]).numbers])
+
+
 def model_columns(spec: ModelSpec, study: Study) -> tuple[list[str], list[str]]:
     """The number columns and the label columns that one candidate reads."""
     if spec.column:
@@ -101,11 +106,7 @@ def study_needs(study: Study) -> Needs:
         ("factors", [], study.factors),
         ("id", [], [study.id] if study.id else []),
         ("group", [], [study.group] if study.group else []),
-        *(
-            (key, *columns_in(text))
-            for key, text in (("where", study.where), ("control", study.control))
-            if text
-        ),
+        *((key, *columns_in(text)) for key, text in study.conditions.items()),
         *(
             (f"models.{name}" + ".expression" * bool(spec.expression), *model_columns(spec, study))
             for name, spec in study.models.items()

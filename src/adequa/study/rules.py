@@ -29,7 +29,7 @@ def broken_rules(study: Study, needs_data: bool) -> list[KeyFault]:
 
 
 def _expressions(study: Study) -> Iterator[KeyFault]:
-    texts: list[tuple[KeyPath, str | None]] = [(("where",), study.where), (("control",), study.control)]
+    texts: list[tuple[KeyPath, str | None]] = [((key,), text) for key, text in study.conditions.items()]
     texts += [(("derived", name), text) for name, text in study.derived.items()]
     for name, spec in study.models.items():
         texts += [(("models", name, "terms", index), text) for index, text in enumerate(spec.terms or [])]
@@ -77,6 +77,8 @@ def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
             yield ("exclude", index), "give either `id` or `row`."
         elif exclusion.id is not None and not study.id:
             yield ("exclude", index), "excluding by `id` needs the study's `id` column. Add it, or use `row`."
+    if study.baseline and any(_depends_on_response(name, study) for name in columns_in(study.baseline)[0]):
+        yield ("baseline",), "the plain mix cannot be chosen by its result. Name it by what it is made of."
     if study.extra_trials and len(set(study.extra_trials)) < 2:
         yield ("extra_trials",), "at least two different values are needed to measure the scatter."
     if isinstance(study.alpha, AlphaRule) and study.alpha.min > study.alpha.max:

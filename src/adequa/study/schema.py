@@ -133,6 +133,7 @@ class Study(Keys, frozen=True):
     where: str | None = None
     exclude: list[Exclusion] = []
     control: str | None = None
+    baseline: str | None = None
     extra_trials: list[float] = []
     alpha: Level | AlphaRule = 0.05
     term_alpha: Level | None = None
@@ -159,6 +160,12 @@ class Study(Keys, frozen=True):
     @property
     def data_source(self) -> DataSource:
         return self.data if isinstance(self.data, DataSource) else DataSource(self.data or "")
+
+    @property
+    def conditions(self) -> dict[str, str]:
+        """The keys that pick rows, where they are given."""
+        every = {"where": self.where, "control": self.control, "baseline": self.baseline}
+        return {key: text for key, text in every.items() if text is not None}
 
     @property
     def term_level(self) -> float:

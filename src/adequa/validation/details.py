@@ -1,49 +1,66 @@
 """Computes the row tables and curves of the models that the report prints in full."""
 
 import numpy as np
+from msgspec.structs import replace
 
-from adequa.families.forms import coordinates
 from adequa.fitting.records import Fit, Fits
 from adequa.prediction.model import FittedModel
-from adequa.records.details import ControlTable, Curve, ModelDetail, RowTable, Shares
+from adequa.records.details import ControlTable, Curve, Deviations, ModelDetail, RowTable
+from adequa.records.experiment import Experiment
 from adequa.records.results import Model, Results
 from adequa.records.table import Dataset, Observations
 from adequa.stats.arrays import Floats
 from adequa.stats.distributions import f_critical, log_f_density, normal_quantiles
 from adequa.study.schema import Study
+from adequa.validation import mixtures
+from adequa.validation.baseline import against_baseline
 from adequa.validation.checks.influence import COOK_LIMIT
-from adequa.validation.fit_under_test import FitUnderTest
+from adequa.validation.coded import coded
+from adequa.validation.equation import rounded
+from adequa.validation.experiment import experiment
+from adequa.validation.fit_under_test import FitUnderTest, finite
 from adequa.validation.fitted_models import fitted_model
 from adequa.validation.model import power_profile
 from adequa.validation.pictures import picture
+from adequa.validation.reach import uncovered_setting
 from adequa.validation.significance import LADDER, beta
-
-NO_SHARE = 1e-10  # what solving for the shares leaves of a zero
 
 
 @np.errstate(all="ignore")
 def model_details(dataset: Dataset, fits: Fits, results: Results, study: Study) -> dict[str, ModelDetail]:
     return {
-        name: _detail(name, FitUnderTest(fit, dataset.fitted, study), fits, results, dataset.control)
+        name: _detail(name, FitUnderTest(fit, dataset.fitted, study), fits, results, dataset)
         for name in results.selection.in_full
         if isinstance(fit := fits.candidates[name], Fit)
     }
 
 
-def _detail(
-    name: str, tested: FitUnderTest, fits: Fits, results: Results, control: Observations | None
-) -> ModelDetail:
+def _detail(name: str, tested: FitUnderTest, fits: Fits, results: Results, dataset: Dataset) -> ModelDetail:
     model, fitted = results.models[name], fitted_model(name, tested, fits, results)
     has_f = model.tests["overall_f"].statistic is not None
+    control = dataset.control
+    shares = mixtures.shares(tested, control) if tested.components else None
     return ModelDetail(
         rows=_rows(tested, model),
         control=_control(fitted, control) if control else None,
         picture=picture(fitted, tested.observations.columns),
         f_density=_f_density(model) if has_f else None,
         beta_by_alpha=_beta_by_alpha(tested, model) if has_f else None,
-        shares=_shares(tested, control) if tested.components else None,
+        shares=shares,
         box_cox=Curve(profile.powers, profile.deviance) if (profile := power_profile(tested)) else None,
+        digits=rounded(tested)[0],
+        coded=coded(tested),
+        lattice=mixtures.lattice(tested, shares.fitted) if shares else None,
+        uncovered=None if tested.is_given else uncovered_setting(fitted, dataset.fitted.columns),
+        experiment=_experiment(dataset, fitted, tested.study) if name == results.selection.lead else None,
     )
+
+
+def _experiment(dataset: Dataset, fitted: FittedModel, study: Study) -> Experiment:
+    found = experiment(dataset, study)
+    if not study.baseline:
+        return found
+    return replace(found, comparison=against_baseline(found, dataset, fitted, study.term_level))
 
 
 def _rows(tested: FitUnderTest, model: Model) -> RowTable:
@@ -74,7 +91,13 @@ def _rows(tested: FitUnderTest, model: Model) -> RowTable:
 def _control(fitted: FittedModel, control: Observations) -> ControlTable:
     found = fitted.predict(control.columns)
     difference = control.response - found.predicted
-    return ControlTable(found, difference, 100 * difference / control.response)
+    deviations = [_deviations(own) for own in (difference, control.response, found.predicted)]
+    return ControlTable(found, difference, 100 * difference / control.response, deviations)
+
+
+def _deviations(values: Floats) -> Deviations:
+    each = values - values.mean()
+    return Deviations(float(values.mean()), each, float(each @ each), finite(each @ each / (len(each) - 1)))
 
 
 def _f_density(model: Model) -> Curve:
@@ -89,17 +112,3 @@ def _f_density(model: Model) -> Curve:
 def _beta_by_alpha(tested: FitUnderTest, model: Model) -> Curve:
     alphas = np.geomspace(min(LADDER[-1], model.alpha or 1) / 2, 0.5, 80)
     return Curve(alphas, np.array([beta(tested, model.tests["overall_f"].df, alpha) for alpha in alphas]))
-
-
-def _shares(tested: FitUnderTest, control: Observations | None) -> Shares:
-    def table(rows: Observations) -> Floats:
-        shares = np.array(
-            list(coordinates(tested.form, tested.spec, rows.columns).values())[: tested.components]
-        )
-        return np.where(np.abs(shares) < NO_SHARE, 0.0, shares)
-
-    return Shares(
-        tested.form.names[: tested.components],
-        table(tested.observations),
-        table(control) if control else None,
-    )

@@ -1,7 +1,10 @@
 """The model's predictions along lines and over surfaces, for the report to draw."""
 
+from itertools import combinations
+
 import numpy as np
 
+from adequa.expressions.syntax import columns_in
 from adequa.families.forms import LinearForm, columns_read, coordinates
 from adequa.prediction.model import FittedModel
 from adequa.records.details import Picture, Surface, Trace
@@ -10,6 +13,7 @@ from adequa.stats.arrays import Floats
 
 STEPS = 61
 MOST_TRACES = 9
+MOST_SURFACES = 3
 
 
 def picture(model: FittedModel, observed: Columns) -> Picture | None:
@@ -28,30 +32,46 @@ def picture(model: FittedModel, observed: Columns) -> Picture | None:
         return _trace(model, name, x, _grid({name: x}, means, levels))
 
     traces = sorted(map(trace, numbers), key=_effect, reverse=True)[:MOST_TRACES]
-    surface = None
-    if len(numbers) == 2 or (len(numbers) > 2 and _has_products(model)):
-        first, second = sorted(traces[:2], key=lambda each: numbers.index(each.column))
+
+    def surface(first: Trace, second: Trace) -> Surface:
         grid = np.array([axis.ravel() for axis in np.meshgrid(first.x, second.x)])
         names = [first.column, second.column]
         values = model.predict(_grid(dict(zip(names, grid, strict=True)), means, levels))
-        surface = Surface(names, False, grid, values, np.array([observed.numbers[name] for name in names]))
+        return Surface(names, False, grid, values, np.array([observed.numbers[name] for name in names]))
+
+    in_order = {name: index for index, name in enumerate(observed.numbers)}
+    surfaces = [
+        surface(*sorted(pair, key=lambda own: in_order[own.column])) for pair in _pairs(model, traces)
+    ]
+    is_covered = {name for own in surfaces for name in own.columns} == set(numbers)
     held = {name: means[name] for name in numbers[:MOST_TRACES]} if len(numbers) > 2 else {}
-    return Picture([] if len(numbers) == 2 else traces, surface, held, levels, mixture=False)
+    return Picture([] if is_covered else traces, surfaces, held, levels, mixture=False)
+
+
+def _pairs(model: FittedModel, traces: list[Trace]) -> list[tuple[Trace, Trace]]:
+    """The pairs that act together, strongest first. In a curved model without any, the strongest two."""
+    pairs = sorted(combinations(traces, 2), key=lambda pair: -_effect(pair[0]) - _effect(pair[1]))
+    form = model.form
+    if len(traces) == 2 or not isinstance(form, LinearForm):
+        return pairs if len(traces) == 2 else []
+    products = [
+        {name for v in own for name in columns_in(form.variables[v].expression)[0]} for own in form.monomials
+    ]
+    together = [pair for pair in pairs if any({pair[0].column, pair[1].column} <= own for own in products)]
+    return together[:MOST_SURFACES] or pairs[: max(map(len, form.monomials)) > 1]
 
 
 def _reference(model: FittedModel, name: str, values: Floats) -> float:
-    """Where a column is held while another varies: at its mean, unless nothing was tested there."""
+    """Where a column is held while another varies: at the tested value nearest to its mean."""
     tested = model.region.ranges.get(name)
-    return tested.low if tested and tested.ends_only else float(values.mean())
+    if tested and tested.ends_only:
+        return tested.low
+    levels = np.unique(values)
+    return float(levels[np.abs(levels - values.mean()).argmin()])
 
 
 def _effect(trace: Trace) -> float:
     return float(np.float32(np.ptp(np.nan_to_num(trace.predictions.predicted))))
-
-
-def _has_products(model: FittedModel) -> bool:
-    form = model.form
-    return isinstance(form, LinearForm) and any(len(monomial) > 1 for monomial in form.monomials)
 
 
 def _grid(varied: dict[str, Floats], means: dict[str, float], levels: dict[str, str]) -> Columns:
@@ -89,7 +109,7 @@ def _mixture_picture(
         )
         grid = floor + (1 - floor.sum()) * lattice
         return Picture(
-            [], Surface(names, True, grid, model.predict(mixes(grid)), points), held, levels, mixture=True
+            [], [Surface(names, True, grid, model.predict(mixes(grid)), points)], held, levels, mixture=True
         )
     centre, traces = points.mean(1), []
     for index, name in enumerate(names[: 1 if len(names) == 2 else MOST_TRACES]):
@@ -98,4 +118,4 @@ def _mixture_picture(
         blends = centre[:, None] * (1 - x) / (1 - centre[index])
         blends[index] = x
         traces.append(_trace(model, name, x, mixes(blends)))
-    return Picture(traces, None, held, levels, mixture=True)
+    return Picture(traces, [], held, levels, mixture=True)

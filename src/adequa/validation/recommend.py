@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from adequa.records.findings import Finding
-from adequa.records.results import Model, Selection
+from adequa.records.results import BEST_FIRST, Model, Selection
 from adequa.study.schema import Study
-from adequa.validation.verdict import BEST_FIRST
 
 NEAR_TIE = 1.02  # within this factor of the lowest error, the simpler model wins
 # Cross-validation sees only the ages that were tested, where a polynomial agrees with a logarithm.

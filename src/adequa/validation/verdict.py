@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from adequa.records.findings import Finding
-from adequa.records.results import Checklist, Control, Model, Reason, Verdict
+from adequa.records.results import BEST_FIRST, Checklist, Control, Model, Reason, Verdict
 from adequa.study.schema import Criteria
 
 LARGEST_CV_SHORTFALL = 0.2
-FEWEST_CONTROLS = 3
 OVERLAPPING_VIF = 5
 SHAPE_TESTS = ("curvature", "reset", "lack_of_fit")
 
@@ -203,7 +202,6 @@ BY_CONTROLS: dict[tuple[bool, bool], Verdict] = {
     (False, True): "untestable",
     (False, False): "inadequate",
 }
-BEST_FIRST: tuple[Verdict, ...] = ("forecast", "decision", "untestable", "inadequate", "not_estimable")
 
 
 def judge(on: Evidence) -> Judgement:
@@ -211,7 +209,7 @@ def judge(on: Evidence) -> Judgement:
     model, checklist = on.model, _checklist(on)
     classed = next(([(code, worst, found)] for code, worst, rule in CLASSES if (found := rule(on))), [])
     adequacy = classed[0][1] if classed else "forecast"
-    if model.df_residual == 0 and model.control and model.control.n >= FEWEST_CONTROLS:
+    if model.control and model.is_judged_by_controls:
         verdict, finding = _by_controls_alone(model.control, on)
         return Judgement(adequacy, verdict, checklist, [Reason(finding.topic, finding)])
     applying = classed + [

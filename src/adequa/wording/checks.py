@@ -106,13 +106,15 @@ SENTENCES = {
     "reset.clear": "No bend in the residuals was detected.",
     "outlier.no_freedom": "With one residual degree of freedom, no observation can be judged by the others.",
     "outlier.found": (
-        "Outlying, too far from the model to be chance: {rows}. Check the lab record, and exclude only for a "
-        "cause found there."
+        "The result of {rows} is too far from the model to be chance. Check the lab record, and exclude it "
+        "only for a cause found there."
     ),
     "outlier.clear": "No outlier was detected; the largest residual is in {rows}.",
-    "leverage.found": "Far from the other settings: {rows}. Further mixes near there would steady the fit.",
+    "leverage.found": (
+        "The mix of {rows} lies far from the others. Further mixes near there would steady the fit."
+    ),
     "leverage.clear": "No setting lies unusually far from the others.",
-    "cook.found": "The coefficients would change markedly without {rows}: confirm that result by a repeat.",
+    "cook.found": "The coefficients would change markedly without {rows}: confirm by a repeat.",
     "cook.clear": (
         "No single observation was found to steer the fit; the most influential is {rows}, at "
         "{largest:number.2}."

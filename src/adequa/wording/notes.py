@@ -50,14 +50,14 @@ SENTENCES = {
         "that they were made from, so the model is overfitted. Its intervals come from the control mixes."
     ),
     "unseen.bow": (
-        "A bow of up to {bow:number.2}{unit:unit} along {along}, between the middle of its range and the "
+        "A bend of up to {bow:number.2}{unit:unit} along {along}, between the middle of its range and the "
         "ends, could have gone unseen."
     ),
     "unseen.blind": (
-        "A bow of any size along {names:list.4} could have gone unseen: too few of its levels were tested."
+        "A bend of any size along {names:list.4} could have gone unseen: too few of its levels were tested."
     ),
     "unseen.between": (
-        "The model allows for a bow along each predictor, but a sharper change between the tested settings "
+        "The model allows for a bend along each predictor, but a sharper change between the tested settings "
         "could have gone unseen."
     ),
     "unseen.control": (

@@ -35,7 +35,7 @@ def _explanation(
     elif candidates == 1:
         sentences.append(f"The only candidate, {recommended}, qualifies.")
     elif rivals == 1:
-        sentences.append(f"The best verdict among the qualifying candidates is that of {recommended}.")
+        sentences.append(f"Of the candidates that qualify, the model {recommended} has the best verdict.")
     else:
         measure = "error on the control mixes" if by_controls else "cross-validated error"
         sentences.append(

@@ -9,7 +9,7 @@ HINTS = {
     "untested": "no diagnostic could tell which",
 }
 NO_TERM = "F is significant but no single term is"
-BY_CONTROLS = "With as many coefficients as observations, it is judged by its {n} control mixes alone"
+BY_CONTROLS = "It has as many coefficients as observations, so it is judged by its {n} control mixes alone"
 
 
 def _failed_f(f: float, p: float, alpha: float, sign: str) -> str:
@@ -20,15 +20,18 @@ def _failed_f(f: float, p: float, alpha: float, sign: str) -> str:
 
 
 def _by_controls(n: int, rmse: float, bound: float, limit: float | None, tracks: bool, close: bool) -> str:
-    size = f"misses them by {number(rmse, 3)} (RMSE)"
+    trend = "rise with its predictions" if tracks else "were not shown to follow its predictions"
+    sentences = [
+        BY_CONTROLS.format(n=n),
+        f"Their results {trend}, which miss them by an RMSE of {number(rmse, 3)}",
+    ]
     if limit is not None:
-        size += (
-            f". The true error may be up to {beside_limit(bound, limit)}, {'within' if close else 'beyond'} "
+        sentences.append(
+            f"The true error may be up to {beside_limit(bound, limit)}, {'within' if close else 'beyond'} "
             f"the limit of {beside_limit(limit, bound)}"
         )
-    if close and not tracks:
-        return f"{BY_CONTROLS.format(n=n)}: it {size}. They vary too little to tell more."
-    return f"{BY_CONTROLS.format(n=n)}: it {'tracks' if tracks else 'does not track'} them and {size}."
+    sentences += ["They vary too little to tell more"] * (close and not tracks)
+    return ". ".join(sentences) + "."
 
 
 SENTENCES = {
@@ -40,13 +43,17 @@ SENTENCES = {
     "terms_unknown": "The predictions were made elsewhere, so no term can be tested.",
     "no_significant_term.pruned_away": "Pruning removed every term: none is significant.",
     "no_significant_term.overlap": (
-        NO_TERM + ": the predictors overlap (VIF up to {vif:number.3}). Drop one, or prune the model."
+        NO_TERM
+        + (
+            ": the predictors overlap (VIF up to {vif:number.3}, in actual units). Drop one, or prune the "
+            "model."
+        )
     ),
     "no_significant_term.little_overlap": (
         NO_TERM + ", though the predictors overlap little (VIF up to {vif:number.3}). Test more mixes."
     ),
     "no_significant_term": NO_TERM + ": these data cannot separate the coefficients. Test a wider range.",
-    "terms": "Not significant at α = {alpha:short.3}: {weak:list.4}.",
+    "terms": "Not every term is significant at α = {alpha:short.3}: the test fails for {weak:list.4}.",
     "r2": lambda r2, limit: f"R² is {beside_limit(r2, limit)}, not above {short(limit)}.",
     "r2.narrow": lambda r2, limit, ser, allowed: (
         f"R² is {beside_limit(r2, limit)}, not above {short(limit)}, because the results tested span a "

@@ -86,7 +86,8 @@ def blocks():
             maths(r"R^2_{adj} = 1 - (1 - R^2) \frac{n - 1}{n - p} ≥ \sqrt{\frac{96}{7^2}}, F(3, 26) > 2")
         ),
         d.Heading(2, "Long equations", "equations"),
-        d.Formula(long_model(names)),
+        d.Formula(long_model(names), "quadratic"),
+        d.Paragraph((d.Ref("quadratic"), " has 45 terms.")),
         d.Formula(long_model([LONG_NAME, LONG_WORD])),
         d.Formula(
             Row(

@@ -15,9 +15,9 @@ from adequa.analysis import analyse
 from adequa.expressions.evaluate import evaluate
 from adequa.ingest.extract import extract_frame
 from adequa.report.document import Column, Table
+from adequa.report.excel_formulas import translate
 from adequa.report.formats import workbook
 from adequa.report.formats.workbook import rows
-from adequa.report.formats.workbook.formulas import translate
 from adequa.report.formats.workbook.tables import read_number
 from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.study.columns import study_needs

@@ -15,6 +15,7 @@ from adequa.report.figures.style import (
     name_axes,
     points,
 )
+from adequa.report.fonts import lacking
 from adequa.report.view import ModelView
 from adequa.stats.arrays import Ints
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 
-def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (110, 90)) -> Figure:
+def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (100, 78)) -> Figure:
     view, rows, table = shown.view, shown.detail.rows, shown.detail.control
     control = view.part.dataset.control
 
@@ -47,7 +48,9 @@ def measured_against_predicted(shown: ModelView, size: tuple[float, float] = (11
         span = min(limits), max(limits)
         axes.plot(span, span, color=GREY, lw=0.7)
         axes.set(xlim=span, ylim=span)
-        name_axes(axes, view.axis("Predicted"), view.axis("Measured"), (size[0] - 22, size[1] - 18))
+        name_axes(
+            axes, view.plotted_axis("Predicted"), view.plotted_axis("Measured"), (size[0] - 22, size[1] - 18)
+        )
         make_room(canvas)
 
     ringed = " Ringed points are outliers or steer the fit." if rows.flagged.any() else ""
@@ -70,10 +73,13 @@ def control_intervals(shown: ModelView, indices: Ints) -> Figure:
             places, found.low[indices], found.high[indices], color=BLUE, lw=1, label="Prediction interval"
         )
         axes.plot(places, found.predicted[indices], "_", color=BLUE, ms=7, label="Predicted")
-        axes.plot(places, control.response[indices], "^", mec=ORANGE, mfc="white", ms=4.5, label="Observed")
-        name_axes(axes, "Row", view.response, (150, 38))
-        step = 1 + len(indices) * len(str(control.rows.max())) // 70
-        axes.set_xticks(places[::step], [str(row) for row in control.rows[indices][::step]])
+        axes.plot(places, control.response[indices], "^", mec=ORANGE, mfc="white", ms=4.5, label="Measured")
+        ids = [control.ids.at(index) for index in indices] if control.ids else []
+        has_ids = bool(ids) and max(map(len, ids)) <= 8 and not lacking("".join(ids))
+        labels = ids if has_ids else [str(row) for row in control.rows[indices]]
+        name_axes(axes, f"{'Mix' if has_ids else 'Row'}, the worst first", view.plotted_response, (150, 38))
+        step = 1 + len(indices) * (1 + max(map(len, labels))) // 80
+        axes.set_xticks(places[::step], labels[::step])
         legend_below(canvas, axes)
         make_room(canvas)
 

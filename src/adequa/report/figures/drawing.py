@@ -7,12 +7,17 @@ from typing import Any
 
 from adequa.report.document import Figure
 from adequa.report.figures.style import MM_PER_INCH, SETTINGS
+from adequa.report.fonts import fonts_for
 
 NO_DATES: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def draw_figures(figures: Iterable[Figure], folder: Path, dpi: int, vector_kinds: Iterable[str]) -> None:
+def draw_figures(
+    figures: Iterable[Figure], folder: Path, dpi: int, vector_kinds: Iterable[str], words: str = ""
+) -> None:
+    """`words` holds every name that the figures may show."""
     import matplotlib
+    from matplotlib import font_manager
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure as Canvas
     from PIL import Image
@@ -21,6 +26,9 @@ def draw_figures(figures: Iterable[Figure], folder: Path, dpi: int, vector_kinds
     settings: Any = {
         key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"
     } | SETTINGS
+    for path in fonts_for(words):
+        font_manager.fontManager.addfont(path)
+        settings["font.family"] = [*settings["font.family"], font_manager.get_font(path).family_name]
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for figure in figures:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from adequa.formatting import raised
 from adequa.report.document import TEXT_WIDTH_MM, Figure
 from adequa.report.figures.style import GREY, make_room, name_axes, points
 from adequa.report.view import ModelView
@@ -15,16 +16,18 @@ if TYPE_CHECKING:
 
 def residual_plots(shown: ModelView) -> Figure:
     rows, model, unit = shown.detail.rows, shown.model, shown.view.results.response.unit
-    residual = f"Residual ({unit})" if unit and not model.spec.transform else "Residual"
+    residual = f"Residual ({raised(unit)})" if unit and not model.spec.transform else "Residual"
 
-    grid, room, height = ((1, 3), (38, 36), 54) if rows.cook is None else ((2, 2), (64, 36), 100)
+    grid, room, height = ((1, 3), (38, 36), 54) if rows.cook is None else ((2, 2), (64, 32), 90)
 
     def draw(canvas: "Canvas") -> None:
         by_fit, quantiles, by_row, *more = canvas.subplots(*grid).flat
         points(by_fit, rows.fitted, rows.whitened, rows.flagged)
         name_axes(
             by_fit,
-            f"(a) Fitted {shown.scale}" if model.spec.transform else shown.view.axis("(a) Fitted"),
+            f"(a) Fitted {model.spec.scale.words}"
+            if model.spec.transform
+            else shown.view.plotted_axis("(a) Fitted"),
             residual,
             room,
         )
@@ -46,6 +49,8 @@ def residual_plots(shown: ModelView) -> Figure:
     adjusted = " The residuals are those that are tested: weighted, and less any batch effect." * bool(
         model.textbook
     )
+    if model.spec.transform:
+        adjusted += f" They are on the scale of the fit, the {model.spec.scale.words} of the result."
     return Figure(
         shown.label("residual-plots"),
         "Residual plots. A sound model shows no pattern in (a) or (c), and follows the line in "

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.json import encode
 from msgspec.structs import asdict
 
+from adequa.records.experiment import Experiment
 from adequa.records.results import Coefficient, Test
 from adequa.records.table import Observations
 from adequa.report.view import ModelView, View
@@ -17,6 +18,7 @@ from adequa.stats.arrays import Floats
 ENCODING = "utf-8-sig"  # without the mark, Excel garbles all but ASCII
 ROWS_AT_ONCE = 20_000
 LIKE_A_FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+$)")
+COMPARED = ("percent", "difference", "model_difference", "model_low", "model_high", "dunnett_t", "dunnett_p")
 MEASURES = (
     "verdict",
     "adequacy",
@@ -87,8 +89,31 @@ def write(view: View, folder: Path) -> None:
                 (view.results.response.name, observations.response),
             ]
             _by_row(folder / view.csv(name), observations, numbers, with_labels=True)
+    if view.experiment:
+        _experiment_tables(view, view.experiment, folder)
     for name in view.results.selection.in_full:
         _model_tables(view.model(name), folder)
+
+
+def _experiment_tables(view: View, found: Experiment, folder: Path) -> None:
+    dataset, start = view.part.dataset, 0
+    for name, observations in (("batches", dataset.fitted), ("control-batches", dataset.control)):
+        if observations and found.batches.count.max() > 1:
+            rows, start = slice(start, start + observations.n), start + observations.n
+            numbers = [(key, values[rows]) for key, values in asdict(found.batches).items()]
+            _by_row(
+                folder / view.csv(name), observations, [*observations.columns.numbers.items(), *numbers], True
+            )
+    if compared := found.comparison:
+        columns = {name: labels.texts() for name, labels in found.settings.labels.items()}
+        figures = [*found.settings.numbers.items(), ("mean", found.cells.mean)]
+        figures += [(key, getattr(compared, key)) for key in COMPARED]
+        cells = [np.where(np.isnan(values), np.array(None), values).tolist() for _, values in figures]
+        _small(
+            folder / view.csv("baseline"),
+            [*columns, *(name for name, _ in figures)],
+            zip(*columns.values(), *cells, strict=True),
+        )
 
 
 def _model_tables(shown: ModelView, folder: Path) -> None:

@@ -49,3 +49,8 @@ def with_pictures(page: str, picture: Callable[[str], bytes]) -> str:
     return PICTURE.sub(
         lambda found: "data:image/png;base64," + base64.b64encode(picture(found[1])).decode(), page
     )
+
+
+def without_pdf(page: str) -> str:
+    """The page where no PDF could be made: the word stays, so that it reads alike on every machine."""
+    return page.replace('<a href="report.pdf">', '<a class="missing" title="No PDF could be made">')

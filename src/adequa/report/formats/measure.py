@@ -11,6 +11,7 @@ BOLD = 1.15
 SCRIPT = 0.75
 TYPEWRITER = 0.6
 LETTER_WIDTHS = {
+    "\u202f": 0.1,
     **dict.fromkeys("ijl.,:;'!|·", 0.29),
     **dict.fromkeys(" \u00a0frstI()[]-⁰¹²³⁴⁵⁶⁷⁸⁹", 0.39),
     **dict.fromkeys("0123456789acegz/*", 0.5),

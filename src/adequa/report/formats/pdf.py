@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -14,6 +15,7 @@ from pathlib import Path
 from shutil import which
 
 from adequa.errors import InputError
+from adequa.report.fonts import font_to_install
 
 # Matplotlib ships these fonts, so every machine sets the same page, with Greek and Cyrillic.
 FONTS = (
@@ -37,15 +39,32 @@ OTHER_FONT = re.compile(rb"/BaseFont\s*/[A-Z]{6}\+(?!Adequa)")
 UNDATED = datetime(1980, 1, 1)
 
 
-class _Errors(logging.Handler):
-    """WeasyPrint only logs a picture or a font that it could not load."""
+class _Log(logging.Handler):
+    """WeasyPrint only logs a picture or a font that it could not load, and a character that no font has."""
 
     def __init__(self) -> None:
-        super().__init__(logging.ERROR)
-        self.messages: list[str] = []
+        super().__init__(logging.WARNING)
+        self.errors: list[str] = []
+        self.lacking: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage()[:300])
+        message = record.getMessage()
+        if sign := re.fullmatch(r"\.notdef glyph .*\(U\+(\w+)\)", message, re.S):
+            self.lacking.add(chr(int(sign[1], 16)))
+        elif record.levelno >= logging.ERROR or message.startswith("Font-face"):
+            self.errors.append(message[:300])
+
+
+@contextlib.contextmanager
+def _ascii_temporary_folder() -> Iterator[None]:
+    """WeasyPrint copies fonts to a temporary folder, which on Windows must have an ASCII name."""
+    before = tempfile.tempdir
+    places = [tempfile.gettempdir(), os.environ.get("PUBLIC", ""), os.environ.get("PROGRAMDATA", "")]
+    tempfile.tempdir = next((own for own in places if own.isascii() and os.access(own, os.W_OK)), places[0])
+    try:
+        yield
+    finally:
+        tempfile.tempdir = before
 
 
 @contextlib.contextmanager
@@ -79,7 +98,11 @@ def missing_engine() -> str | None:
 
 
 @_environment({"SOURCE_DATE_EPOCH": "315532800"})  # 1980: else the subset of a font carries the time
-def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, bytes], path: Path) -> None:
+@_ascii_temporary_folder()
+def write(
+    page: str, picture: Callable[[str], bytes], attachments: dict[str, bytes], path: Path
+) -> str | None:
+    """Returns what to tell the user, if a font is lacking and so no PDF is written."""
     from weasyprint import CSS, HTML, Attachment
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcher, URLFetcherResponse
@@ -95,8 +118,8 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
                 return URLFetcherResponse(url, picture(label), {"Content-Type": "image/png"})
             return super().fetch(url, headers)
 
-    errors, logger = _Errors(), logging.getLogger("weasyprint")
-    logger.addHandler(errors)
+    log, logger = _Log(), logging.getLogger("weasyprint")
+    logger.addHandler(log)
     try:
         fonts = FontConfiguration()
         faces = CSS(
@@ -121,12 +144,16 @@ def write(page: str, picture: Callable[[str], bytes], attachments: dict[str, byt
             path, stylesheets=[faces], font_config=fonts, pdf_variant="pdf/a-3b", attachments=attached
         )
     finally:
-        logger.removeHandler(errors)
-    if errors.messages:
+        logger.removeHandler(log)
+    if log.errors:
         raise InputError(
-            f"the PDF could not be set: {errors.messages[0]}. A `css` or `template` file can only use "
+            f"the PDF could not be set: {log.errors[0]}. A `css` or `template` file can only use "
             "pictures and fonts that are embedded in it as data: addresses."
         )
+    if log.lacking:
+        path.unlink()
+        return f"No PDF was made, because {font_to_install(sorted(log.lacking))}"
+    return None
 
 
 def uses_system_fonts(written: Path) -> bool:

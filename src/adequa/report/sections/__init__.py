@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from adequa.errors import counted
 from adequa.report.document import Block, Contents, Document, Heading
+from adequa.report.glossary import explained
 from adequa.report.inputs import AnalysedResponse, ReportInputs
 from adequa.report.sections import (
     audit,
+    baseline,
     candidates,
     citing,
     claims,
@@ -14,27 +16,36 @@ from adequa.report.sections import (
     control,
     data,
     diagnostics,
+    equation,
     fit_tables,
-    form,
     headlines,
+    measurements,
     methods,
+    mixtures,
     overview,
+    pictures,
+    selection,
     significance,
     summary,
+    verdict,
     worked,
 )
 from adequa.report.view import ModelView, View, slugs
 from adequa.report.vocabulary import VERDICTS
 
 MODEL_SECTIONS: tuple[Callable[[ModelView], Iterable[Block]], ...] = (
-    form.form,
+    equation.equations,
+    mixtures.lattice_coefficients,
+    selection.choice_of_terms,
     fit_tables.fit_tables,
     claims.claims,
-    significance.significance,
     coefficients.coefficients,
+    pictures.pictures,
+    significance.significance,
     diagnostics.diagnostics,
     control.control,
     worked.worked,
+    verdict.verdict,
 )
 
 
@@ -44,13 +55,21 @@ def build_document(inputs: ReportInputs) -> Document:
         opening = list(summary.summary(single))
         body = list(_body(single))
         subtitle = f"Model validation for {single.response}: {counted(single.results.n, 'observation')}"
+        if (mixes := single.results.groups) and mixes < single.results.n:
+            subtitle += f" of {counted(mixes, 'mix', 'mixes')}"
     else:
+        responses = [view.response for view in views.values()]
         opening = list(overview.overview(views))
         body = [
             block
             for name, view in views.items()
             for block in (
-                Heading(1, f"{name}: {view.response}", view.label("response"), new_page=True),
+                Heading(
+                    1,
+                    view.response if responses.count(view.response) == 1 else f"{name}: {view.response}",
+                    view.label("response"),
+                    new_page=True,
+                ),
                 *summary.summary(view),
                 *_body(view),
             )
@@ -63,13 +82,14 @@ def build_document(inputs: ReportInputs) -> Document:
         *methods.methods(list(views.values())),
         *audit.audit(inputs.provenance),
     ]
+    title = inputs.study.title or inputs.name
     return Document(
         name=inputs.name,
-        title=inputs.study.title or inputs.name,
+        title=f"{title}: {inputs.part}" if inputs.part and inputs.study.title else title,
         subtitle=subtitle,
         style=inputs.style,
         fingerprint=inputs.provenance.fingerprint,
-        blocks=blocks,
+        blocks=explained(blocks),
         headlines=headlines.headlines(views),
     )
 
@@ -83,12 +103,13 @@ def views_of(parts: dict[str, AnalysedResponse], declared: dict[str, frozenset[s
 
 
 def _body(view: View) -> Iterator[Block]:
-    yield from candidates.comparison(view)
     yield from data.data(view)
+    yield from measurements.measurements(view)
+    yield from baseline.baseline(view)
+    yield from candidates.comparison(view)
     for name in view.results.selection.in_full:
         shown = view.model(name)
-        yield view.heading(1, f"Model {name}: {VERDICTS[shown.model.verdict]}", f"{shown.slug}--model")
+        yield view.heading(1, f"Model {name}: {VERDICTS[shown.verdict]}", f"{shown.slug}--model")
         for section in MODEL_SECTIONS:
             yield from section(shown)
-    yield from candidates.others(view)
     yield from citing.text_to_cite(view)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from adequa import __version__
 from adequa.errors import counted, listing
-from adequa.formatting import p_clause, share, short
+from adequa.formatting import number, p_clause, share, short
 from adequa.records.results import Model
 from adequa.report.document import Block, Paragraph, Strong
 from adequa.report.view import View
-from adequa.report.vocabulary import VERDICTS, described, f_clause
+from adequa.report.vocabulary import VERDICTS, described, f_clause, in_words
 from adequa.study.schema import AlphaRule
 
 CITED_CHECKS = {
@@ -20,6 +22,25 @@ CITED_CHECKS = {
     "outlier": "outliers",
     "shapiro_wilk": "normality (Shapiro and Wilk 1965)",
     "breusch_pagan": "constant variance (Koenker 1981)",
+}
+# Each test on the control mixes: its name, and what it found where it rejects and where it does not.
+CONTROL_TESTS = {
+    "joint_f": (
+        "a joint F test",
+        "The misses were larger than the fit leads one to expect",
+        "The misses were no larger than the fit leads one to expect",
+    ),
+    "paired_t": ("a paired t test", "The paired t test found a bias", "The paired t test detected no bias"),
+    "variance_ratio": (
+        "Fisher's test",
+        "Fisher's test found that measured and predicted values differ in spread",
+        "Fisher's test detected no difference in spread",
+    ),
+    "equivalence": (
+        "a test of equivalence (Schuirmann 1987)",
+        "The bias was shown to lie within the declared margin",
+        "The bias could not be shown to lie within the declared margin",
+    ),
 }
 
 
@@ -45,10 +66,18 @@ def _fitting(view: View) -> Iterator[str]:
         f"In all, {counted(len(specs), 'candidate model')} for {view.response} "
         f"{'were' if specs[1:] else 'was'} {how} {results.n:,} {what}, using adequa {__version__}."
     )
-    if excluded := [group for group in dataset.left_out if group.reason.startswith("excluded: ")]:
-        rows = counted(sum(len(group.rows) for group in excluded), "row")
-        reasons = listing([group.reason.removeprefix("excluded: ") for group in excluded])
-        yield f"This was after excluding {rows} of the table ({reasons})."
+    if counts := view.rows_left_out:
+        reasons = "; ".join(reason.removeprefix("excluded: ") for reason in counts)
+        yield (
+            f"This was after leaving out {sum(counts.values()):,} of {counted(dataset.rows_read, 'row')} "
+            f"({in_words(reasons)})."
+        )
+    compared = view.experiment and view.experiment.comparison
+    if compared and np.isfinite(compared.dunnett_p).any():
+        yield (
+            "Each mix was compared with the plain one by the model and, as is customary, by analysis of "
+            "variance and Dunnett's test (Dunnett 1955) on the single results."
+        )
     if any(spec.is_mixture for spec in specs):
         yield "Mixtures were modelled by canonical polynomials (Scheffé 1958)."
     if any(spec.prune for spec in specs):
@@ -73,10 +102,20 @@ def _fitting(view: View) -> Iterator[str]:
 def _testing(view: View, lead: Model) -> Iterator[str]:
     study, tried = view.part.study, view.results.selection.models_tried
     rule = ", derived from the costs of both kinds of error (Mudge et al. 2012)"
-    yield (
-        "Models were assessed by R², adjusted R², the standard error of regression (SER) and the overall F "
-        f"test (Ibearugbulem n.d.) at α = {short(lead.alpha, 3)}{rule * isinstance(study.alpha, AlphaRule)}."
-    )
+    level = f"α = {short(lead.alpha, 3)}{rule * isinstance(study.alpha, AlphaRule)}"
+    if lead.tests["overall_f"].p is not None:
+        yield (
+            "Models were assessed by R², adjusted R², the standard error of regression (SER) and the "
+            f"overall F test (Ibearugbulem n.d.) at {level}."
+        )
+    elif lead.is_judged_by_controls:
+        yield (
+            "A model with as many coefficients as observations has no F test. It was judged by whether the "
+            f"control results rose with its predictions, at {level}, and by a 90% upper bound on its error "
+            "there."
+        )
+    else:
+        yield "The data allowed no F test of the model reported."
     if tried > 1:
         which = "one other than the primary model" if study.primary else "one"
         yield (
@@ -101,10 +140,16 @@ def _predicting(view: View, lead: Model) -> Iterator[str]:
             f"1974){details}."
         )
     if lead.control:
-        equivalence = ", with a test of equivalence (Schuirmann 1987)" * (
-            lead.control.equivalence.p is not None
+        names = [
+            words
+            for name, (words, _, _) in CONTROL_TESTS.items()
+            if getattr(lead.control, name).p is not None
+        ]
+        tests = f", by {listing(names)}" if names else ""
+        yield (
+            f"Predictions were compared with {counted(lead.control.n, 'control result')} kept out of the "
+            f"fit{tests}."
         )
-        yield f"Predictions were tested on {counted(lead.control.n, 'control observation')}{equivalence}."
 
 
 def results_paragraph(view: View) -> str:
@@ -118,11 +163,24 @@ def results_paragraph(view: View) -> str:
             if name == view.part.study.primary
             else "best candidate"
         )
-        sentences += _model_sentences(view, f"The {role}", results.models[name])
-    return " ".join(sentences)
+        sentences += _model_sentences(view, f"The {role}", name)
+    return " ".join([*sentences, *_against_the_plain_mix(view)])
 
 
-def _model_sentences(view: View, opening: str, model: Model) -> list[str]:
+def _against_the_plain_mix(view: View) -> Iterator[str]:
+    compared, lead = view.experiment and view.experiment.comparison, view.results.selection.lead or ""
+    if compared and view.model(lead).verdict in ("forecast", "decision"):
+        higher, lower = int(np.sum(compared.model_low > 0)), int(np.sum(compared.model_high < 0))
+        if count := int(np.isfinite(compared.model_low).sum()):
+            yield (
+                f"Of {counted(count, 'comparison')} with the plain mix, the model showed {higher} to be "
+                f"higher and {lower} to be lower, each with "
+                f"{short(100 * (1 - view.results.levels.diagnostic_alpha), 5)}% confidence."
+            )
+
+
+def _model_sentences(view: View, opening: str, name: str) -> list[str]:
+    model, standing = view.results.models[name], view.results.models[view.standing[name]]
     overall, control = model.tests["overall_f"], model.control
     figures = [f"R² = {share(model.r2, 3)}"]
     if overall.p is not None:
@@ -135,26 +193,32 @@ def _model_sentences(view: View, opening: str, model: Model) -> list[str]:
     sentences = [f"{opening}, {described(model.spec)}, gave {', '.join(figures)}{selected}."]
     if not model.df_residual:  # an R² of 1 by construction is nothing to quote
         sentences = [
-            f"{opening}, {described(model.spec)}, has as many coefficients as there are observations."
+            f"{opening}, {described(model.spec)}, had as many coefficients as there were observations."
         ]
     if model.cv_rmse is not None:
         sentences.append(
             f"Its cross-validated error was {view.amount(model.cv_rmse)} (R² = {share(model.r2_cv, 3)})."
         )
     if control and control.rmse is not None:
-        tested = f", {f_clause(control.joint_f)}" if control.joint_f.p is not None else ""
         sentences.append(
-            f"On the control mixes its root mean square error was {view.amount(control.rmse)} "
-            f"(R² = {share(control.r2, 3)}){tested}."
+            f"On the control mixes its root mean square error was {view.amount(control.rmse)} (R² = "
+            f"{share(control.r2, 3)}), and measured less predicted averaged {view.amount(control.bias)}."
         )
+        for key, (_, found, clear) in CONTROL_TESTS.items():
+            if (test := getattr(control, key)).p is not None:
+                t = f"t({test.df[0]}) = {number(test.statistic, 3)}, {p_clause(test.p, test.level)}"
+                sentences.append(
+                    f"{found if test.reject else clear}, {f_clause(test) if test.df[1:] else t}."
+                )
     faults = [
-        f"{words.partition(' (')[0]} ({p_clause(model.tests[name].p, model.tests[name].level)})"
-        for name, words in CITED_CHECKS.items()
-        if model.tests[name].reject and model.tests[name].matters is not False
+        f"{words.partition(' (')[0]} ({p_clause(model.tests[key].p, model.tests[key].level)})"
+        for key, words in CITED_CHECKS.items()
+        if model.tests[key].reject and model.tests[key].matters is not False
     ]
     if faults:
         sentences.append(f"It failed the check{'s' * (len(faults) > 1)} for {listing(faults)}.")
-    if model.verdict in ("forecast", "decision") and not model.qualifies:
+    if standing.verdict in ("forecast", "decision") and not standing.qualifies:
         return [*sentences, "It was not significant once the number of models tried was allowed for."]
-    within = " within the range of the data" if model.verdict == "forecast" else ""
-    return [*sentences, f"It was judged {VERDICTS[model.verdict]}{within}."]
+    form = ", as the same model in another form" * (standing is not model)
+    within = " within the range of the data" if standing.verdict == "forecast" else ""
+    return [*sentences, f"It was judged {VERDICTS[standing.verdict]}{within}{form}."]

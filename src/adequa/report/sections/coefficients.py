@@ -1,133 +1,137 @@
-"""The coefficients, their tests, and the lecture's adequacy class."""
+"""The coefficients and their tests: in coded units for a response surface, and else in actual ones."""
 
 from collections.abc import Iterator
 
 from adequa.errors import counted
 from adequa.formatting import BLANK, degrees, number, p_value, short
 from adequa.records.results import Coefficient
-from adequa.report.document import Block, Code, Column, Paragraph, Strong, Table, Text
-from adequa.report.figures.coefficients import coefficient_intervals
+from adequa.report.document import Block, Code, Column, Once, Paragraph, Span, Table, Text
+from adequa.report.figures.pareto import pareto_chart
 from adequa.report.view import ModelView
 from adequa.report.vocabulary import f_clause
 
 MOST_COEFFICIENTS_PRINTED = 120
-CLASSES = {
-    "forecast": (
-        "F is significant and so is every term that must be, so the lecture allows decisions and forecasts."
-    ),
-    "decision": (
-        "F is significant, but not every term is shown to be, so the lecture allows some decisions and no "
-        "forecasts."
-    ),
-    "inadequate": (
-        "F, or else every single term, is not significant, so the lecture allows neither decisions nor "
-        "forecasts."
-    ),
-    "untestable": "There is no F test, so the lecture's classes do not apply.",
-}
+KEPT = Once("A term marked “kept” is not significant, but stays because a higher term contains it. ")
 
 
 def coefficients(shown: ModelView) -> Iterator[Block]:
+    """Left out where no coefficient has a test: the equation has their values."""
     model = shown.model
-    yield shown.heading("Coefficients and adequacy class", "coefficients")
-    if model.coefficients:
+    if not any(each.se or each.se_trials for each in model.coefficients.values()):
+        return
+    yield shown.heading("The coefficients", "coefficients")
+    if model.ss_residual:
         yield _table(shown)
-    if model.textbook and model.coefficients:
+    if model.textbook:
         yield _textbook_table(shown)
-    if model.sd_trials is not None and model.coefficients:
+    if model.sd_trials is not None:
         yield _trials_table(shown)
     for name, test in model.factor_tests.items():
-        if test.p is not None:
+        if test.p is not None and (test.df[0] > 1 or not shown.detail.coded):
             outcome = "significant" if test.reject else "not significant"
             kind = "factor" if name in shown.view.results.factors else "product"
-            yield Paragraph(f"The {kind} {name} is tested as one term: {f_clause(test)}, {outcome}.")
-    changed = (
-        ""
-        if model.adequacy == model.verdict
-        else f" The further evidence makes the verdict “{model.verdict}”."
-    )
-    yield Paragraph(
-        (Strong(f"Adequacy class: {model.adequacy}. "), CLASSES[model.adequacy or "untestable"] + changed)
-    )
-    yield from coefficient_intervals(shown)
+            yield Paragraph(
+                f"The {kind} {shown.sentence(name)} is tested as one term, and is {outcome}: "
+                f"{f_clause(test)}."
+            )
+    yield from pareto_chart(shown)
 
 
 def printed_coefficients(shown: ModelView) -> dict[str, Coefficient]:
+    """The first of a model's coefficients, as many as a table holds."""
+    return dict(list(shown.coefficients.items())[:MOST_COEFFICIENTS_PRINTED])
+
+
+def _outcome(coefficient: Coefficient, level: float) -> str:
+    if coefficient.role not in ("tested", "contained") or coefficient.p_coded is None:
+        return "factor" if coefficient.role == "level" else BLANK
+    return "yes" if coefficient.p_coded < level else "kept" if coefficient.role == "contained" else "no"
+
+
+def _units(shown: ModelView) -> str:
+    return "coded units" if shown.detail.coded else "actual units"
+
+
+def _at_the_centre(shown: ModelView, printed: list[Coefficient]) -> dict[str, list[str]]:
+    """Where a term is decided at the centre of the data, and the table's own test is elsewhere."""
+    level, spec = shown.view.results.levels.term_alpha, shown.model.spec
+    if shown.detail.coded or not any(each.role == "contained" for each in printed):
+        return {}
+    if spec.is_mixture and not spec.process:
+        return {}
     return {
-        shown.term(name): each
-        for name, each in list(shown.model.coefficients.items())[:MOST_COEFFICIENTS_PRINTED]
+        "t at the centre": [number(each.t_coded, 3) for each in printed],
+        "p at the centre": [p_value(each.p_coded, level) for each in printed],
     }
 
 
-def outcome(coefficient: Coefficient, level: float) -> str:
-    if coefficient.role != "tested":
-        return {"contained": "kept", "level": "factor"}.get(coefficient.role, BLANK)
-    return BLANK if coefficient.p_coded is None else "yes" if coefficient.p_coded < level else "no"
+def _laid_out(shown: ModelView, label: str, caption: str, cells: dict[str, list[str]], note: Text) -> Table:
+    cells = {title: column for title, column in cells.items() if set(column) != {BLANK}}
+    rows: list[list[Text]] = [
+        list(row) for row in zip(printed_coefficients(shown), *cells.values(), strict=True)
+    ]
+    return Table(shown.label(label), caption, [Column("Term", False), *map(Column, cells)], rows, note)
 
 
 def _table(shown: ModelView) -> Table:
-    model, level, printed = shown.model, shown.view.results.levels.term_alpha, printed_coefficients(shown)
-    roles = {each.role for each in printed.values()}
-    confidence = f"{short(100 * (1 - level), 5)}%"
+    model, level, coded = shown.model, shown.view.results.levels.term_alpha, shown.detail.coded
+    printed = list(printed_coefficients(shown).values())
+    roles, confidence = {each.role for each in printed}, f"{short(100 * (1 - level), 5)}%"
+    has_own_df, decides = bool(model.batch and model.textbook), model.sd_trials is None
     cells: dict[str, list[str]] = {
-        "Estimate": [number(each.estimate) for each in printed.values()],
-        "SE": [number(each.se, 3) for each in printed.values()],
-        "Robust SE": [number(each.se_robust, 3) for each in printed.values()],
-        f"Lower {confidence}": [number(each.low, 3) for each in printed.values()],
-        f"Upper {confidence}": [number(each.high, 3) for each in printed.values()],
-        "df": [
-            BLANK if each.df is None or not (model.batch and model.textbook) else degrees(each.df)
-            for each in printed.values()
-        ],
-        "t": [number(each.t, 3) for each in printed.values()],
-        "p": [p_value(each.p, level) for each in printed.values()],
-        "VIF": [number(each.vif, 3) for each in printed.values()],
+        "Estimate": [number(each.estimate, (coded or shown.detail).digits) for each in printed],
+        "SE": [number(each.se, 3) for each in printed],
+        # With weights or a batch effect, robust errors answer the same doubt less well.
+        "Robust SE": [number(None if model.textbook else each.se_robust, 3) for each in printed],
+        f"Lower {confidence}": [number(each.low) for each in printed],
+        f"Upper {confidence}": [number(each.high) for each in printed],
+        "df": [degrees(each.df) if has_own_df and each.df is not None else BLANK for each in printed],
+        "t": [number(each.t, 3) for each in printed],
+        "p": [p_value(each.p, level) for each in printed],
+        "VIF": [number(each.vif, 3) for each in printed],
     }
-    if model.sd_trials is None:
-        if "contained" in roles:
-            cells["Coded p"] = [p_value(each.p_coded, level) for each in printed.values()]
-        cells["Sig."] = [outcome(each, level) for each in printed.values()]
-    if model.textbook:  # the robust errors answer the same doubt less well, and the page is only so wide
-        del cells["Robust SE"]
-    cells = {title: column for title, column in cells.items() if set(column) != {BLANK}}
-    critical = "" if model.batch and model.textbook else f"; the critical t is {number(model.t_critical)}"
-    notes = {
-        f"Sig.: significant at α = {short(level, 3)}{critical}.": "Sig." in cells,
-        "A term marked “kept” is contained in a higher one, and need not be significant.": "contained"
-        in roles
-        and "Sig." in cells,
-        "Coded p tests a term at the centre of the data, and decides; p tests it where the other "
-        "predictors are 0.": "Coded p" in cells and "component" not in roles,
-        "A mixture's linear terms are the responses of its pure components, and are not tested against "
-        "zero.": "component" in roles,
-        "The p-values are after selection, and so too small.": model.chose_terms,
-        "VIF shows how far a term overlaps the others in natural units; above 10 its coefficient is "
-        "unsteady.": "VIF" in cells,
-        f"Only the first {len(printed)} are printed.": len(printed) < len(model.coefficients),
+    if decides:
+        cells |= _at_the_centre(shown, printed) | {"Significant": [_outcome(each, level) for each in printed]}
+    critical = "" if has_own_df else f", for which the critical t is {number(model.t_critical)}"
+    shares = (
+        "the results that the model predicts at the corners"
+        if model.spec.vertices
+        else "no effects of their own"
+    )
+    notes: dict[str, bool] = {
+        f"Terms are tested at α = {short(level, 3)}{critical}. ": decides and roles != {"component"},
+        Once("Lower and upper are the ends of the confidence interval. "): True,
+        Once("The robust SE holds even if the scatter is uneven. "): set(cells["Robust SE"]) != {BLANK},
+        KEPT: "kept" in cells.get("Significant", []),
+        "A level marked “factor” is tested together with the other levels. ": "factor"
+        in cells.get("Significant", []),
+        "The test at the centre of the data decides; the other is made where the remaining predictors are "
+        "0. ": "t at the centre" in cells,
+        f"A mixture's linear coefficients are {shares}, and are not tested against zero. ": "component"
+        in roles,
+        Once("The terms were chosen on these same data, so the p values are too small. "): model.chose_terms,
+        f"Only the first {len(printed)} are printed. ": len(printed) < len(model.coefficients),
     }
-    note = " ".join([*(text for text, applies in notes.items() if applies), "Full precision is in "])
-    rows: list[list[Text]] = [list(row) for row in zip(printed, *cells.values(), strict=True)]
-    return Table(
-        shown.label("coefficients-table"),
-        "Coefficients in natural units" + (", tested against the residuals" if model.t_critical else ""),
-        [Column("Term", False), *map(Column, cells)],
-        rows,
-        (note, Code(shown.view.csv("coefficients")), "."),
+    note: list[Span] = [text for text, applies in notes.items() if applies]
+    note += ["All digits, in actual units, are in ", Code(shown.view.csv("coefficients")), "."]
+    against = "" if decides else ", tested against the residuals"
+    return _laid_out(
+        shown, "coefficients-table", f"Coefficients in {_units(shown)}{against}", cells, tuple(note)
     )
 
 
 def _textbook_table(shown: ModelView) -> Table:
-    model, level = shown.model, shown.view.results.levels.term_alpha
-    rows: list[list[Text]] = [
-        [
-            name,
-            number(each.se, 3),
-            number(each.se_textbook, 3),
-            p_value(each.p, level),
-            p_value(each.p_textbook, level),
-        ]
-        for name, each in printed_coefficients(shown).items()
-    ]
+    model, level, printed = (
+        shown.model,
+        shown.view.results.levels.term_alpha,
+        printed_coefficients(shown).values(),
+    )
+    cells = {
+        "SE": [number(each.se, 3) for each in printed],
+        "Textbook SE": [number(each.se_textbook, 3) for each in printed],
+        "p": [p_value(each.p, level) for each in printed],
+        "Textbook p": [p_value(each.p_textbook, level) for each in printed],
+    }
     why = [
         "Several results of one mix are not several mixes: the textbook formula overrates what they say "
         "about the mix, and underrates what they say about age or whatever else varies within it."
@@ -135,32 +139,26 @@ def _textbook_table(shown: ModelView) -> Table:
     why += ["The textbook formula lets the least precise observations count as much as the best."] * bool(
         model.spec.weights
     )
-    columns = [Column("Term", False), *map(Column, ("SE", "Textbook SE", "p", "Textbook p"))]
-    return Table(shown.label("textbook"), "The tests beside the textbook's", columns, rows, " ".join(why))
+    caption = f"The tests that decide beside the textbook's, in {_units(shown)}"
+    return _laid_out(shown, "textbook", caption, cells, Once(" ".join(why)))
 
 
 def _trials_table(shown: ModelView) -> Table:
     model, level = shown.model, shown.view.results.levels.term_alpha
-    count = len(shown.view.part.study.extra_trials)
-    rows: list[list[Text]] = [
-        [
-            name,
-            number(each.estimate),
-            number(each.se_trials, 3),
-            number(each.t_trials, 3),
-            p_value(each.p_trials, level),
-            p_value(each.p_coded, level),
-            outcome(each, level),
-        ]
-        for name, each in printed_coefficients(shown).items()
-    ]
-    return Table(
-        shown.label("trials"),
-        "Coefficients tested against the extra trials, which decide",
-        [Column("Term", False), *map(Column, ("Estimate", "SE", "t", "p", "Coded p", "Sig."))],
-        rows,
+    printed, count = list(printed_coefficients(shown).values()), len(shown.view.part.study.extra_trials)
+    cells = {
+        "Estimate": [number(each.estimate, (shown.detail.coded or shown.detail).digits) for each in printed],
+        "SE": [number(each.se_trials, 3) for each in printed],
+        "t": [number(each.t_trials, 3) for each in printed],
+        "p": [p_value(each.p_trials, level) for each in printed],
+        **_at_the_centre(shown, printed),
+        "Significant": [_outcome(each, level) for each in printed],
+    }
+    note = (
         f"The {count} extra trials have a standard deviation of {shown.amount(model.sd_trials)}. With "
-        f"{counted(count - 1, 'degree')} of freedom the critical t at α = {short(level, 3)} is "
-        f"{number(model.t_critical_trials)}. Coded p tests a term at the centre of the data. A term marked "
-        "“kept” is contained in a higher one.",
+        f"{counted(count - 1, 'degree')} of freedom, the critical t at α = {short(level, 3)} is "
+        f"{number(model.t_critical_trials)}. ",
+        KEPT if "kept" in cells["Significant"] else "",
     )
+    caption = f"Coefficients in {_units(shown)}, tested against the extra trials, which decide"
+    return _laid_out(shown, "trials", caption, cells, note)

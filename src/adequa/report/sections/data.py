@@ -5,15 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from adequa.errors import counted, listing
-from adequa.formatting import BLANK, number, p_clause, short
+from adequa.formatting import BLANK, short
 from adequa.records.table import Extract
-from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Span, Strong, Table, Text
-from adequa.report.sections.table_shapes import MOST_ROWS_PRINTED, row_cells, row_columns
+from adequa.report.document import Block, Code, Column, Once, Paragraph, Span, Table, Text
 from adequa.report.view import View
+from adequa.report.vocabulary import in_words
 from adequa.stats.arrays import Ints
 from adequa.study.columns import derived_name, ratio_part
 
-MOST_COLUMNS_PRINTED = 7
 MOST_RUNS_LISTED = 12
 LONGEST_CONDITION = 80  # a list of mixes by name is in the control table anyway
 
@@ -23,19 +22,9 @@ def data(view: View) -> Iterator[Block]:
     part = view.part
     yield view.heading(1, "The data", "data")
     yield Paragraph(_account(view))
-    if part.study.source:
-        yield Paragraph(f"Source: {part.study.source}")
-    if notes := part.extract.notes + part.dataset.notes:
-        yield Bullets(list(notes))
+    yield Paragraph((*(Once(f"{note} ") for note in part.extract.notes), " ".join(part.dataset.notes)))
     yield _variables(view)
     yield from _left_out(view)
-    yield from _replicates(view)
-    columns = view.observations.columns
-    if (
-        view.results.n <= MOST_ROWS_PRINTED
-        and len(columns.numbers) + len(columns.labels) <= MOST_COLUMNS_PRINTED
-    ):
-        yield _observations(view)
 
 
 def _account(view: View) -> Text:
@@ -47,13 +36,17 @@ def _account(view: View) -> Text:
     )
     text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "
     if dataset.control:
-        condition = f" ({study.control})" * (len(study.control or "") <= LONGEST_CONDITION)
-        text += f"A further {dataset.control.n:,}{condition} are kept out of the fit, as control mixes. "
+        condition = f" ({in_words(study.control or '')})" * (len(study.control or "") <= LONGEST_CONDITION)
+        text += (
+            f"A further {dataset.control.n:,}{condition} are kept out of the fit, as control mixes to test "
+            "the models on. "
+        )
     if study.extra_trials:
         text += (
             "The extra trials at one operating point gave "
             f"{listing([short(each) for each in study.extra_trials], 30)}. "
         )
+    text += "" if dataset.left_out or view.rows_left_out else "No row was left out. "
     return Code(extract.source), text + "Every observation is in ", Code(view.csv("observations")), "."
 
 
@@ -70,10 +63,9 @@ def _variables(view: View) -> Table:
     ]
     for name, quantity in results.predictors.items():
         role = "predictor" if name in study.predictors else "used by a model"
-        symbol = f"{view.symbols[name]} = " if view.has_long_names else ""
         rows.append(
             [
-                symbol + view.titled(name),
+                view.column_title(name, whole=True),
                 role,
                 _origin(view, [name]),
                 short(quantity.min, 5),
@@ -123,11 +115,10 @@ def _left_out(view: View) -> Iterator[Block]:
     groups, restored = view.part.dataset.left_out, view.results.with_excluded
     if (filtered := view.part.extract.filtered) and filtered.unmet:
         yield Paragraph(
-            f"The condition {filtered.condition} removed {counted(filtered.unmet, 'row')}. No file of this "
-            "report holds their values."
+            f"The condition {in_words(filtered.condition)} removed {counted(filtered.unmet, 'row')}. No "
+            "file of this report holds their values."
         )
     if not groups:
-        yield Paragraph("No other row was left out." if filtered else "No row was left out.")
         return
     rows: list[list[Text]] = [
         [group.reason_and_part, f"{len(group.rows):,}", _runs(group.rows)] for group in groups
@@ -169,50 +160,3 @@ def _runs(rows: Ints) -> str:
     )
     runs = [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
     return ", ".join(runs) + (" and more" if len(breaks) >= MOST_RUNS_LISTED else "")
-
-
-def _replicates(view: View) -> Iterator[Block]:
-    replicates = view.results.replicates
-    if replicates.repeatability is None:
-        return
-    cochran = replicates.cochran
-    text = (
-        f" Repeated values of one batch or setting scatter with a standard deviation of "
-        f"{view.amount(replicates.repeatability)} ({counted(replicates.df or 0, 'degree')} of freedom). "
-    )
-    if cochran.statistic is None:
-        text += f"Cochran's test was not run. {cochran.reason}"
-    else:
-        text += (
-            f"Cochran's G is {number(cochran.statistic, 3)} against a critical {number(cochran.critical, 3)} "
-            f"({p_clause(cochran.p, cochran.level)}). {cochran.finding}"
-        )
-    yield Paragraph((Strong("Repeatability."), text))
-    if replicates.strays:
-        yield Paragraph(
-            "These values stray from the rest of their batch or setting. They were kept: check them "
-            "against the lab record.",
-            "lead-in",
-        )
-        yield Bullets(list(replicates.strays))
-
-
-def _observations(view: View) -> Table:
-    observations = view.observations
-    numbers = {**observations.columns.numbers, view.results.response.name: observations.response}
-    symbols = view.symbols if view.has_long_names else {}
-    labels = {name: values.texts() for name, values in observations.columns.labels.items()}
-    rows: list[list[Text]] = [
-        [
-            *row_cells(observations, index),
-            *(texts[index] for texts in labels.values()),
-            *(short(values[index], 5) for values in numbers.values()),
-        ]
-        for index in range(observations.n)
-    ]
-    columns = [
-        *row_columns(observations),
-        *(Column(name, False) for name in labels),
-        *(Column(symbols.get(name) or view.titled(name)) for name in numbers),
-    ]
-    return Table(view.label("observations"), "The fitted observations", columns, rows)

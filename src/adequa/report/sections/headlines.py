@@ -36,7 +36,7 @@ def _headlines(view: View) -> dict[str, Text]:
     overall = model.tests["overall_f"]
     return found | {
         "Model": results.selection.lead,
-        "Verdict": verdict_word(model.verdict),
+        "Verdict": verdict_word(view.model(results.selection.lead).verdict),
         "RSquared": share(model.r2, 3),
         "RSquaredAdjusted": share(model.r2_adjusted, 3),
         "RSquaredCV": share(model.r2_cv, 3),

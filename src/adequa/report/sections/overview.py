@@ -9,18 +9,18 @@ from adequa.report.document import (
     Block,
     Column,
     Formula,
+    Once,
     Paragraph,
     Strong,
     Table,
     Text,
+    spans,
 )
-from adequa.report.sections.form import (
-    symbols_in_words,
-)
-from adequa.report.sections.summary import typical_error
+from adequa.report.sections.equation import is_long, legend
+from adequa.report.sections.summary import left_out, typical_error
 from adequa.report.typeset import equation
-from adequa.report.view import View
-from adequa.report.vocabulary import verdict_word
+from adequa.report.view import LONG_EQUATION, View
+from adequa.report.vocabulary import VERDICTS
 
 
 def overview(views: dict[str, View]) -> Iterator[Block]:
@@ -35,7 +35,7 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
         if chosen:
             error = typical_error(chosen)[0]
             figures = [
-                verdict_word(chosen.verdict),
+                VERDICTS[chosen.verdict],
                 share(chosen.control.r2 if chosen.r2_cv is None and chosen.control else chosen.r2_cv, 3),
                 short(chosen.alpha, 3),
                 view.amount(error),
@@ -52,12 +52,13 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
     yield Banner(
         "good" if forecasts == len(views) else "limited" if forecasts else "bad",
         f"{forecasts} of {counted(len(views), 'response')} can be forecast",
-        "Each response is analysed on its own. Only the verdict “forecast” means that a model is fit for "
-        "forecasts; “decision” marks the best available one, which is not.",
+        "Each response is analysed on its own."
+        + " A recommended model that is not fit for forecasts is only the best available one."
+        * (forecasts < len(views)),
     )
     titles = [
         "Response",
-        "n",
+        "Observations",
         "Recommended model",
         "Verdict",
         "Predictive R²",
@@ -66,15 +67,21 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
         "Details",
     ]
     columns = [
-        Column(title, numeric=title in ("n", "Predictive R²", "α", "Typical error")) for title in titles
+        Column(title, numeric=title in ("Observations", "Predictive R²", "α", "Typical error"))
+        for title in titles
     ]
     note = "Predictive R² and the typical error come from cross-validation, or else from the control mixes."
     yield Table("overview", "The recommended model for each response", columns, rows, note)
     for view in views.values():
         shown = view.model(view.results.recommended) if view.results.recommended else None
-        if shown and shown.model.terms and not shown.symbols:
-            symbols = "Its range and symbols are" if symbols_in_words(shown) else "Its range is"
+        yield from (Paragraph((f"For {view.response}, ", *spans(text))) for text in left_out(view))
+        formula = shown.model.formula if shown and shown.model.terms else None
+        if shown and formula and len(formula.printed) <= LONG_EQUATION and not is_long(legend(shown)):
             yield Paragraph(
-                (Strong(f"{view.response}. "), f"{symbols} in ", shown.ref("form"), "."), "lead-in"
+                (Strong(view.response), " (", view.ref("response"), " has its valid range):"), "lead-in"
             )
             yield Formula(equation(shown))
+            first, _, rest = legend(shown).removeprefix(f"ŷ is the predicted {view.response}").partition(" ")
+            yield Paragraph((Once("ŷ is the predicted value. "), Once(rest if first else "")), "note")
+    for source in dict.fromkeys(filter(None, (view.part.study.source for view in views.values()))):
+        yield Paragraph((Strong("Source of data: "), source))

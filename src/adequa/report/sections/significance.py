@@ -3,29 +3,26 @@
 from collections.abc import Iterator
 
 from adequa.errors import counted
-from adequa.formatting import chance, number, percent, share, short
-from adequa.report.document import Block, Column, Paragraph, Table, Text
+from adequa.formatting import BLANK, chance, number, percent, share, short
+from adequa.report.document import Block, Column, Once, Paragraph, Table, Text
 from adequa.report.figures.significance import significance_figure
 from adequa.report.view import ModelView
-from adequa.report.vocabulary import f_clause, verdict_word, yes_no
+from adequa.report.vocabulary import VERDICTS, f_clause, yes_no
 from adequa.study.schema import AlphaRule
 
 
 def significance(shown: ModelView) -> Iterator[Block]:
     model, results = shown.model, shown.view.results
     found, overall = model.significance, model.tests["overall_f"]
+    if found is None or overall.p is None or found.power is None:
+        return
     yield shown.heading("The significance level", "significance")
     yield Paragraph(
-        f"The level is α = {short(model.alpha, 3)}, {origin(shown)}. {_rule(shown)}{_other_levels(shown)}"
+        (
+            f"The level is α = {short(model.alpha, 3)}, {origin(shown)}. {_rule(shown)}",
+            Once(_other_levels(shown)),
+        )
     )
-    if found is None or overall.p is None or found.power is None:
-        tracking = (
-            " The level applies instead to the test of whether the control mixes rise with their predictions."
-        )
-        yield Paragraph(
-            f"There is no F test. {overall.reason}" + tracking * bool(model.control and not model.df_residual)
-        )
-        return
     r2 = short(found.power_r2, 3)
     runs, unit = (results.groups or 0, ("mix", "mixes")) if model.batch else (results.n, ("observation",))
     is_plain = not (model.about_zero or model.textbook)
@@ -33,9 +30,9 @@ def significance(shown: ModelView) -> Iterator[Block]:
     yield Paragraph(
         f"A model that explains nothing would pass the F test {chance(model.alpha)} of the time (a type I "
         f"error). One whose true R² is {r2} would fail it {chance(found.beta)} of the time (a type II "
-        f"error), so the power is {chance(found.power)}. A power of 80% at that R² takes "
-        f"{counted(found.n_for_power or 0, *unit)}; the {runs:,} here give it from a true R² "
-        f"of {share(found.detectable_r2, 3)} upwards."
+        f"error), so the power, which is the chance of finding it, is {chance(found.power)}. A power of 80% "
+        f"at that R² takes {counted(found.n_for_power or 0, *unit)}; the {runs:,} here give it from a true "
+        f"R² of {share(found.detectable_r2, 3)} upwards."
     )
     noise = (
         f"pure noise would reach this model's R² ({share(model.r2, 3)})"
@@ -48,10 +45,10 @@ def significance(shown: ModelView) -> Iterator[Block]:
     )
     yield Paragraph(
         f"Here {f_clause(overall)}, against a critical {number(overall.critical)}: the model is "
-        f"{'' if overall.reject else 'not '}significant. With n = {results.n:,} and k = {model.df_model}, "
-        f"{noise} {chance(overall.p)} of the time{limit * is_plain}. The confidence reached, 1 "
-        f"− p, is {chance(found.confidence_reached)}. It is read off after the fact, and is no level that "
-        f"was chosen.{selected}"
+        f"{'' if overall.reject else 'not '}significant. With {counted(results.n, 'observation')} and "
+        f"{counted(results.n - (model.df_residual or 0), 'coefficient')}, {noise} {chance(overall.p)} of the "
+        f"time{limit * is_plain}. The confidence reached, 1 − p, is {chance(found.confidence_reached)}. It "
+        f"is read off after the fact, and is no level that was chosen.{selected}"
     )
     rows: dict[float, list[Text]] = {
         float(level): [
@@ -59,7 +56,7 @@ def significance(shown: ModelView) -> Iterator[Block]:
             number(rung.critical),
             yes_no(rung.reject),
             percent(rung.beta),
-            verdict_word(rung.verdict),
+            VERDICTS.get(rung.verdict or "", BLANK),
         ]
         for level, rung in found.ladder.items()
     }
@@ -69,22 +66,26 @@ def significance(shown: ModelView) -> Iterator[Block]:
         number(overall.critical),
         yes_no(overall.reject),
         percent(found.beta),
-        verdict_word(model.verdict),
+        VERDICTS[model.verdict],
     ]
     levels = sorted(rows, reverse=True)
     yield Table(
         shown.label("ladder"),
-        "The verdict along the ladder of significance levels",
+        "The verdict at other significance levels",
         [
             *map(Column, ("α", "Critical F", "F significant", f"Type II error at R² = {r2}")),
-            Column("Verdict", False),
+            Column("Verdict" if shown.standing == shown.name else "Verdict of this form", False),
         ],
         [rows[level] for level in levels],
-        "Only the level in bold decides. At the others the same equation is judged, without pruning it "
-        "again.",
+        Once(
+            "Only the level in bold decides. At the others, the same equation and each of its terms are "
+            "judged again."
+        ),
         frozenset([levels.index(alpha)]),
     )
-    yield significance_figure(shown)
+    # Where the usual level was used and every rung agrees by far, the picture adds nothing.
+    if model.alpha != 0.05 or overall.p >= min(levels):
+        yield significance_figure(shown)
 
 
 def origin(shown: ModelView) -> str:
@@ -123,7 +124,8 @@ def _rule(shown: ModelView) -> str:
 def _other_levels(shown: ModelView) -> str:
     levels = shown.view.results.levels
     return (
-        f"It applies to the overall F test. Single terms are tested at {short(levels.term_alpha, 3)}. "
-        f"Checks that a model passes by not rejecting use {short(levels.diagnostic_alpha, 3)} (0.01 for "
-        "the tests of shape and outliers), so that a stricter α cannot make them easier."
+        "It applies to the F test of the whole model. Single terms are tested at "
+        f"{short(levels.term_alpha, 3)}. The checks that look for a fault use "
+        f"{short(levels.diagnostic_alpha, 3)} (0.01 for shape and outliers), so that a stricter α cannot "
+        "make them easier."
     )

@@ -14,25 +14,25 @@ from adequa.report.document import (
     Bullets,
     Facts,
     Formula,
+    Paragraph,
     Strong,
     Text,
     spans,
 )
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.checklist import checklist
-from adequa.report.sections.form import (
-    symbols_in_words,
-    valid_range,
-)
+from adequa.report.sections.equation import is_long, legend
 from adequa.report.sections.significance import origin
 from adequa.report.sections.table_shapes import with_keys
+from adequa.report.sections.valid_range import valid_range
+from adequa.report.sections.verdict import same_model
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView, View
-from adequa.report.vocabulary import VERDICTS, described, verdict_word
+from adequa.report.vocabulary import VERDICTS, described, in_words
 
 TONES: dict[str, Literal["good", "limited", "bad"]] = {"forecast": "good", "decision": "limited"}
 CHARACTERS_A_LINE, EQUATION_CHARACTERS_A_LINE = 90, 90
-LINES_ABOVE_LARGE_PLOT, LINES_ABOVE_SMALL_PLOT = 14, 34
+LINES_ABOVE_LARGE_PLOT, LINES_ABOVE_SMALL_PLOT = 11, 26
 LINES_LESS_ON_LETTER = 3
 NOTES_SHOWN = ("total", "mixture", "uneven", "control_gap", "few_groups")
 MOST_REASONS = 4
@@ -48,6 +48,7 @@ def summary(view: View) -> Iterator[Block]:
         yield Bullets(
             [(Strong(f"{name}: "), model.reasons[0].text) for name, model in results.models.items()]
         )
+        yield from map(Paragraph, [*left_out(view), *filter(None, [view.part.study.source])])
         return
     lead = view.model(results.selection.lead)
     banner, points, facts = _banner(lead), [*_reasons(lead), *_cautions(lead)], list(_facts(lead))
@@ -60,8 +61,8 @@ def summary(view: View) -> Iterator[Block]:
     )
     fits = lines + len(printed) / EQUATION_CHARACTERS_A_LINE <= LINES_ABOVE_SMALL_PLOT
     if printed and not fits:
-        too_long = f"Its {len(lead.model.terms)} terms are too long for this page: see "
-        facts.insert(0, ("Equation", (too_long, lead.ref("form"), ".")))
+        too_long = "It is too long for this page: see "
+        facts[0] = "Equation", (too_long, lead.ref("form"), ".")  # in place of its symbols
     yield banner
     if points:
         yield Bullets(points)
@@ -86,12 +87,12 @@ def typical_error(model: Model) -> tuple[float | None, str]:
     if model.cv_rmse is not None:
         return (
             model.cv_rmse,
-            f"root mean square error on {'mixes' if model.batch else 'observations'} left out of the fit",
+            f"the RMSE on {'mixes' if model.batch else 'observations'} left out of the fit",
         )
     if model.control and model.control.rmse is not None:
         return (
             model.control.rmse,
-            f"root mean square error on {counted(model.control.n, 'control observation')}",
+            f"the RMSE on {counted(model.control.n, 'control result')}",
         )
     return model.ser_response, "the SER within the fit; on new mixes it is likely to be larger"
 
@@ -102,8 +103,8 @@ def _banner(lead: ModelView) -> Banner:
     meaning = {
         "forecast": "is fit for forecasts within the range of the data"
         + (
-            ". It passed F, the term tests and the checklist, and no deciding check found a fault that "
-            "matters."
+            ". It passed the tests of significance and the checklist, and no deciding check found a fault "
+            "that matters."
             if not model.reasons
             else "."
         ),
@@ -111,19 +112,20 @@ def _banner(lead: ModelView) -> Banner:
         + " not fit for forecasts. It may guide decisions, such as which way a predictor acts.",
         "inadequate": "is inadequate: use it neither for forecasts nor for decisions.",
         "untestable": "is untestable: these data can neither support nor refute it.",
-    }[model.verdict]
-    tone = TONES.get(model.verdict, "bad")
+    }[lead.verdict]
+    tone = TONES.get(lead.verdict, "bad")
     if name == results.recommended:
         return Banner(tone, f"Recommended model: {name}", f"This model, {described(model.spec)}, {meaning}")
     if results.recommended:
         other = results.models[results.recommended]
+        same = ", the same model in another form" * (lead.standing == results.recommended)
         return Banner(
             tone,
             f"Primary model: {name}",
             f"The model declared beforehand, {described(model.spec)}, {meaning} The recommended model is "
-            f"{results.recommended}, which is {VERDICTS[other.verdict]}.",
+            f"{results.recommended}{same or f', which is {VERDICTS[other.verdict]}'}.",
         )
-    if model.verdict in ("forecast", "decision"):
+    if lead.verdict in ("forecast", "decision"):
         meaning = (
             f"is significant on its own, but not once the {results.selection.models_tried} models tried "
             "are allowed for."
@@ -134,17 +136,39 @@ def _banner(lead: ModelView) -> Banner:
 
 def _reasons(lead: ModelView) -> Iterator[Text]:
     reasons, length = lead.model.reasons, 0
+    if lead.standing != lead.name:
+        yield f"{same_model(lead)} The weaknesses of this form alone are in ", lead.ref("verdict"), "."
+        return
     for index, reason in enumerate(reasons):
         length += len(reason.text)
         if index and (index >= MOST_REASONS or length > MOST_REASON_CHARACTERS) and index < len(reasons) - 1:
-            yield f"{len(reasons) - index} further reasons are in ", lead.ref("form"), "."
+            yield f"{len(reasons) - index} further reasons are in ", lead.ref("verdict"), "."
             return
-        yield lead.term(reason.text)
+        yield lead.sentence(reason.text)
+
+
+def left_out(view: View) -> Iterator[Text]:
+    """How many rows of data no model saw, and why."""
+    if counts := view.rows_left_out:
+        total, largest = sum(counts.values()), sorted(counts.items(), key=lambda each: -each[1])
+        reasons = [
+            f"{count:,}: {reason}" if counts[reason] < total else reason for reason, count in largest[:3]
+        ]
+        yield (
+            Strong(
+                f"{total:,} of the {view.part.dataset.rows_read:,} rows {'was' if total == 1 else 'were'} "
+                "left out"
+            ),
+            f" ({in_words('; '.join(reasons))}{'; and more' * bool(largest[3:])}). See ",
+            view.ref("data"),
+            ".",
+        )
 
 
 def _cautions(lead: ModelView) -> Iterator[Text]:
     model, view = lead.model, lead.view
     results, primary = view.results, view.part.study.primary
+    yield from left_out(view)
     if primary and primary != lead.name:
         yield (
             Strong(f"The primary model, {primary}, cannot be estimated. "),
@@ -155,16 +179,11 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
             Strong(f"α = {short(model.alpha, 3)} is more lenient than the usual 0.05: "),
             f"a model that explains nothing passes the F test {percent(model.alpha)} of the time.",
         )
-    if view.part.study.exclude:
-        restored = model.verdict_with_excluded
-        outcome = "stays the same" if restored == model.verdict else f"becomes “{verdict_word(restored)}”"
-        yield (
-            "Rows were excluded (",
-            view.ref("data"),
-            ")" + (f". With them put back, the verdict {outcome}." if restored else "."),
-        )
+    if view.part.study.exclude and (restored := results.models[lead.standing].verdict_with_excluded):
+        outcome = "still" if restored == lead.verdict else "instead"
+        yield f"With the excluded rows put back, the model is {outcome} {VERDICTS[restored]}."
     if results.replicates.strays:
-        yield "At least one measured value strays from its repeats (", view.ref("data"), ")."
+        yield "At least one measured value strays from its repeats (", view.ref("measurements"), ")."
     told = [reason.text for reason in model.reasons]
     yield from (note.text for note in model.notes if note.code in NOTES_SHOWN and note.text not in told)
     if any(check.agrees is False for check in model.claims.values()):
@@ -177,11 +196,14 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
     model, view = lead.model, lead.view
     if model.spec.column:
         yield "Predictions", f"The column {model.spec.column}, computed elsewhere."
-
-    elif symbols := symbols_in_words(lead):
-        yield "Symbols", (symbols, " (", lead.ref("form"), ").")
+    else:
+        symbols = legend(lead)
+        yield "Symbols", ("See ", lead.ref("form"), ".") if is_long(symbols) else symbols
     ranges = valid_range(lead)
-    yield "Valid range", ranges if len(ranges) < 7 * CHARACTERS_A_LINE else ("See ", lead.ref("form"), ".")
+    yield (
+        "Valid range",
+        ("See ", lead.ref("form"), ".") if is_long(ranges) and not model.spec.column else ranges,
+    )
     error, kind = typical_error(model)
     if error is not None:
         control = model.control
@@ -192,7 +214,9 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
         )
         yield "Typical error", (Strong(f"±{view.amount(error)}"), f" ({kind}){also}.")
     if model.unseen:
-        yield "Not ruled out", lead.term(model.unseen.text)
+        yield "Not ruled out", lead.sentence(model.unseen.text)
     overall = model.tests["overall_f"]
     outcome = "" if overall.p is None else f" The F test gives {p_clause(overall.p, model.alpha)}."
     yield "Significance level", (Strong(f"α = {short(model.alpha, 3)}"), f", {origin(lead)}.{outcome}")
+    if view.part.study.source and not view.prefix:  # else the overview has it
+        yield "Source of data", view.part.study.source

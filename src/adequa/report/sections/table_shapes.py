@@ -7,9 +7,11 @@ import numpy as np
 
 from adequa.errors import listing
 from adequa.formatting import BLANK, degrees, fixed, number, p_value, short
+from adequa.records.experiment import Source
 from adequa.records.results import Test
 from adequa.records.table import Observations
 from adequa.report.document import Code, Column, Paragraph, Table, Text
+from adequa.report.view import View
 from adequa.report.vocabulary import TESTS
 from adequa.stats.arrays import Floats, Ints, Mask
 
@@ -18,17 +20,56 @@ ROWS_IN_A_SAMPLE = 20
 WANTED_TO_REJECT = ("equivalence", "tracking")  # for these, rejecting is the good outcome
 
 
-def printed_rows(n: int, flagged: Mask | None = None, sizes: Floats | None = None) -> Ints:
-    """All rows of a short table. Of a long one, the flagged and the largest, or else the first."""
-    if n <= MOST_ROWS_PRINTED:
-        return np.arange(n)
-    if flagged is None or sizes is None:
-        return np.arange(ROWS_IN_A_SAMPLE)
-    count = min(max(ROWS_IN_A_SAMPLE, int(flagged.sum())), 5 * ROWS_IN_A_SAMPLE)
-    weights = np.nan_to_num(np.abs(sizes))
-    weights = (weights + flagged * (weights.max() + 1)).astype(np.float32)
-    largest = np.flatnonzero(weights >= np.partition(weights, -count)[-count])
-    return np.sort(largest[np.argsort(-weights[largest], kind="stable")[:count]])
+ANOVA_COLUMNS = [
+    Column("Source", False),
+    *map(Column, ("Sum of squares", "df", "Mean square", "F", "Critical F", "p")),
+]
+
+
+def worst_first(errors: Floats, flagged: Mask) -> Ints:
+    """All rows of a short table, by the size of their error. Of a long one, the flagged and the largest."""
+    sizes = np.nan_to_num(np.abs(errors), nan=np.inf)
+    sizes = (
+        (sizes / (np.max(sizes[np.isfinite(sizes)], initial=0) or 1)).round(6).clip(max=1.5)
+    )  # ties stay ties
+    rows = np.arange(len(sizes))
+    if len(sizes) > MOST_ROWS_PRINTED:
+        count = min(max(ROWS_IN_A_SAMPLE, int(flagged.sum()) + 1), 5 * ROWS_IN_A_SAMPLE)
+        weights = sizes + 2 * flagged + 4 * (rows == sizes.argmax())
+        largest = np.flatnonzero(weights >= np.partition(weights, -count)[-count])
+        rows = np.sort(largest[np.argsort(-weights[largest], kind="stable")[:count]])
+    return rows[np.argsort(-sizes[rows], kind="stable")]
+
+
+def anova_row(name: str, line: Source, level: float | None) -> list[Text]:
+    """The cells under `ANOVA_COLUMNS`."""
+    tested = (
+        [number(line.f), number(line.critical), p_value(line.p, level)] if line.f is not None else [""] * 3
+    )
+    return [name, number(line.ss, 6), f"{line.df:,}", "" if line.ms is None else number(line.ms, 6), *tested]
+
+
+def setting_columns(view: View, names: list[str]) -> list[Column]:
+    """For predictors and factors."""
+    return [Column(view.column_title(name), name in view.results.predictors) for name in names]
+
+
+def label_column(observations: Observations) -> Column:
+    return Column("Label" if observations.ids else "Row", numeric=False)
+
+
+def label_of(observations: Observations, index: int) -> str:
+    """The shortest that tells an observation from the others."""
+    ids = observations.ids
+    if ids and len(np.unique(ids.codes)) == observations.n:
+        return ids.at(index)
+    return observations.label(index).removeprefix("row ")
+
+
+def as_typed(values: Floats) -> Callable[[float], str]:
+    """Writes values with the decimals that they were typed with. Computed ones get five digits."""
+    decimals = next((d for d in range(5) if np.allclose(values, values.round(d), rtol=1e-12, atol=0)), None)
+    return aligned(values, 5) if decimals is None else lambda value: fixed(value, decimals)
 
 
 def with_keys(sentence: str) -> Text:
@@ -61,7 +102,7 @@ def aligned(values: Floats, digits: int = 4) -> Callable[[float], str]:
     return lambda value: fixed(value, decimals)
 
 
-def tests_table(label: str, caption: str, tests: Mapping[str, Test], note: str) -> list[Table | Paragraph]:
+def tests_table(label: str, caption: str, tests: Mapping[str, Test], note: Text) -> list[Table | Paragraph]:
     """The tests that ran, each with its finding, and then why the others did not."""
     ran = {name: test for name, test in tests.items() if test.statistic is not None}
     rows: list[list[Text]] = [
@@ -78,7 +119,7 @@ def tests_table(label: str, caption: str, tests: Mapping[str, Test], note: str) 
     ]
     columns = [
         Column("Check", False),
-        *map(Column, ("Value", "df", "Limit", "p", "Level")),
+        *map(Column, ("Value", "df", "Critical value", "p", "Level")),
         Column("Finding", False),
     ]
     marked = frozenset(
@@ -93,5 +134,5 @@ def tests_table(label: str, caption: str, tests: Mapping[str, Test], note: str) 
             reasons.setdefault(test.reason or "", []).append(TESTS[name])
     if reasons:
         text = " ".join(f"{listing(names, 20)}: {reason}" for reason, names in reasons.items())
-        blocks.append(Paragraph(f"Not run. {text}", "note"))
+        blocks.append(Paragraph(f"Some checks could not be made. {text}", "note"))
     return blocks

@@ -53,8 +53,8 @@ def typeset(block: Block, document: Document) -> str:
             return environment("itemize", *lines) if lines else ""
         case Banner(_, title, text):
             return rf"\adequaverdict{{{escaped(title)}}}{{{inline(text, document)}}}"
-        case Formula(formula):
-            return displayed(formula)
+        case Formula(formula, name):
+            return displayed(formula, label(name, document) if name else "")
         case Facts():
             return _facts(block, document)
         case Table():

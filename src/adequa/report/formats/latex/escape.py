@@ -28,6 +28,7 @@ COMMANDS = {
     "^": r"\adequalatin{\textasciicircum}",
     '"': r"\adequalatin{\textquotedbl}",
     "\u00a0": "~",
+    "\u2003": r"\hspace*{1em}",
     "\u2009": r"\,",
     "\u202f": r"\,",
     "\u00ad": r"\-",

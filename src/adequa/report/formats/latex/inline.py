@@ -37,8 +37,10 @@ def _span(span: Span, document: Document) -> str:
     return rf"\ensuremath{{{_breakable(span, LONGEST_WORD)}}}"
 
 
-def displayed(formula: Maths) -> str:
-    return "\\begin{adequaformula}\n" + _breakable(formula, WIDEST_PIECE, "\n") + "\n\\end{adequaformula}"
+def displayed(formula: Maths, name: str = "") -> str:
+    """With a label's `name`, it is numbered."""
+    kind, argument = ("adequaequation", f"{{{name}}}") if name else ("adequaformula", "")
+    return f"\\begin{{{kind}}}{argument}\n" + _breakable(formula, WIDEST_PIECE, "\n") + f"\n\\end{{{kind}}}"
 
 
 def _breakable(formula: Maths, widest: float, line_end: str = "") -> str:

@@ -21,8 +21,8 @@ from adequa.report.document import (
 )
 from adequa.report.formats.titles import byline, full_title
 from adequa.report.formats.word import tables
-from adequa.report.formats.word.equations import displayed
-from adequa.report.formats.word.inline import bookmark_name, bookmarked, caption, runs
+from adequa.report.formats.word.equations import LINE, displayed
+from adequa.report.formats.word.inline import bookmark_name, bookmarked, caption, counted, runs
 from adequa.report.formats.word.markup import (
     KEEP_WITH_NEXT,
     TAB,
@@ -35,6 +35,7 @@ from adequa.report.formats.word.markup import (
 )
 
 WIDTH = int(TEXT_WIDTH_MM * TWIPS_PER_MM)
+NUMBER_WIDTH = int(14 * TWIPS_PER_MM)
 NEW_PAGE = tag("w:pageBreakBefore")
 PARAGRAPH_STYLES = {"body": "BodyText", "lead-in": "LeadIn", "note": "SmallPrint", "quote": "Quote"}
 
@@ -65,8 +66,8 @@ class Body:
             case Banner(tone, title, text):
                 words = run(title, tag("w:b") + tag("w:sz", val=24)), tag("w:r", tag("w:br"))
                 return paragraph(f"Verdict{tone.title()}", *words, runs(text, document))
-            case Formula(formula):
-                return displayed(formula)
+            case Formula(formula, label):
+                return self._numbered(block) if label else displayed(formula)
             case Facts(items):
                 return tables.facts(block, document, WIDTH) if items else ""
             case Table():
@@ -79,6 +80,15 @@ class Body:
                 return self._contents()
             case References(references):
                 return "".join(paragraph("Bibliography", run(item.text)) for item in references)
+
+    def _numbered(self, block: Formula) -> str:
+        """In a grid, since text beside an equation would make Word set it as part of a line."""
+        number = paragraph("EquationNumber", run("("), counted(block.label, self.document), run(")"))
+        cells = [displayed(block.body, LINE - 4), number]
+        return (
+            tables.grid("PlainGrid", [WIDTH - NUMBER_WIDTH, NUMBER_WIDTH], [cells], may_split=True)
+            + tables.AFTER_TABLE
+        )
 
     def _figure(self, figure: Figure) -> str:
         image = paragraph("Figure", tag("w:r", self.picture(figure)), layout=KEEP_WITH_NEXT)

@@ -3,7 +3,7 @@
 from adequa.report.formats.breaks import JOINT, NEVER, RELATION, Piece, is_between, pieces_of
 from adequa.report.formats.measure import items_of, maths_width
 from adequa.report.formats.word.markup import KEEP_WITH_NEXT, literal, paragraph, tag
-from adequa.report.maths import Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
+from adequa.report.maths import CLOSE, Accent, Atom, Brackets, Fraction, Maths, Root, Row, Scripts
 
 # In ems. Word would wrap a long equation by itself, but LibreOffice cuts it off at the margin.
 LINE = 38.0
@@ -11,9 +11,9 @@ MATHS_FONT = tag("w:rPr", tag("w:rFonts", ascii="Cambria Math", hAnsi="Cambria M
 NOTHING = Atom("word", "\u200b")
 
 
-def displayed(formula: Maths) -> str:
+def displayed(formula: Maths, room: float = LINE) -> str:
     """One paragraph for each line of the formula."""
-    lines = _lines(pieces_of(formula, LINE - 6), 0)
+    lines = _lines(pieces_of(formula, room - 6), 0, room)
     flush_left = tag("m:oMathParaPr", tag("m:jc", val="left"))
     return "".join(
         paragraph(
@@ -25,7 +25,7 @@ def displayed(formula: Maths) -> str:
     )
 
 
-def _lines(pieces: list[Piece], level: int) -> list[list[Piece]]:
+def _lines(pieces: list[Piece], level: int, room: float) -> list[list[Piece]]:
     """Fills lines with the runs between breaks of this level. A run too long for one breaks at the next."""
     runs: list[list[Piece]] = []
     for piece in pieces:
@@ -34,10 +34,10 @@ def _lines(pieces: list[Piece], level: int) -> list[list[Piece]]:
         runs[-1].append(piece)
     lines: list[list[Piece]] = [[]]
     for run in runs:
-        if _width(run) > LINE and level < NEVER:
+        if _width(run) > room and level < NEVER:
             started = lines.pop() if level == RELATION or not lines[-1] else []  # a long term starts a line
-            lines += _lines(started + run, level + 1)
-        elif lines[-1] and _width(lines[-1] + run) > LINE:
+            lines += _lines(started + run, level + 1, room)
+        elif lines[-1] and _width(lines[-1] + run) > room:
             lines.append(run)
         else:
             lines[-1] += run
@@ -53,7 +53,7 @@ def equation(formula: Maths) -> str:
 
 
 def _row(formula: Maths) -> str:
-    items = [item for item in items_of(formula) if item != JOINT] or [NOTHING]
+    items = [item for item in items_of(formula) if item not in (JOINT, CLOSE)] or [NOTHING]
     # LibreOffice prints an error mark where an operator lacks an operand.
     if is_between(items[0]):
         items.insert(0, NOTHING)

@@ -28,6 +28,8 @@ def _span(span: Span, document: Document, weight: str, size: str) -> str:
             target, look = bookmark_name(label, document), weight + size
             if kind == "Section":
                 return run("Section\u00a0", look) + field(rf"REF {target} \r \h", number, look)
+            if kind == "Equation":
+                return run("Equation\u00a0", look) + field(rf"REF {target} \h", number, look)
             # An ordinary space: at the end of a line, LibreOffice drops what follows a fixed one in a field.
             return field(rf"REF {target} \h \* MERGEFORMAT", f"{kind} {number}", look)
     return "".join(_maths(piece, weight, size) for piece in unbreakable(span, LONGEST_WORD))
@@ -68,8 +70,13 @@ def bookmarked(label: str, document: Document, content: str) -> str:
 
 def caption(label: str, text: Text, document: Document) -> str:
     """'Table B.3. Its text', with a number that Word counts."""
+    name = counted(label, document, f"{document.numbers[label][0]} ", STRONG)
+    return name + run(". ", STRONG) + runs(text, document)
+
+
+def counted(label: str, document: Document, before: str = "", look: str = "") -> str:
+    """A number such as B.3, which Word counts and a cross-reference can point to."""
     kind, number = document.numbers[label]
     letter, dot, count = number.rpartition(".")
-    counter = field(rf"SEQ {kind} \* ARABIC", count, STRONG)
-    name = bookmarked(label, document, run(f"{kind} {letter}{dot}", STRONG) + counter)
-    return name + run(". ", STRONG) + runs(text, document)
+    counter = field(rf"SEQ {kind} \* ARABIC", count, look)
+    return bookmarked(label, document, run(f"{before}{letter}{dot}", look) + counter)

@@ -86,7 +86,14 @@ def facts(block: Facts, document: Document, width: int) -> str:
     return grid("PlainGrid", [left, width - left], rows) + AFTER_TABLE
 
 
-def grid(style: str, widths: list[int], rows: list[list[str]], header: bool = False, margin: int = 0) -> str:
+def grid(
+    style: str,
+    widths: list[int],
+    rows: list[list[str]],
+    header: bool = False,
+    margin: int = 0,
+    may_split: bool = False,
+) -> str:
     """`rows` holds the content of each cell. A header row repeats on every page."""
     margins = [tag(side, w=margin, type="dxa") for side in ("w:left", "w:right")]
     properties = tag(
@@ -101,7 +108,11 @@ def grid(style: str, widths: list[int], rows: list[list[str]], header: bool = Fa
     lines = [
         tag(
             "w:tr",
-            tag("w:trPr", tag("w:cantSplit"), tag("w:tblHeader") if header and number == 0 else ""),
+            tag(
+                "w:trPr",
+                "" if may_split else tag("w:cantSplit"),
+                tag("w:tblHeader") if header and number == 0 else "",
+            ),
             *(tag("w:tc", size, cell) for size, cell in zip(sizes, row, strict=True)),
         )
         for number, row in enumerate(rows)

@@ -9,6 +9,7 @@ from xlsxwriter.utility import xl_col_to_name
 from adequa.expressions.evaluate import evaluate
 from adequa.expressions.syntax import quoted, substituted
 from adequa.records.results import Model
+from adequa.report.excel_formulas import terms_of, translate
 from adequa.report.formats.workbook.data import (
     FIRST_ROW,
     MOST_ROWS,
@@ -18,7 +19,6 @@ from adequa.report.formats.workbook.data import (
     naming_columns,
     width_of,
 )
-from adequa.report.formats.workbook.formulas import terms_of, translate
 from adequa.report.formats.workbook.sheets import Live, Sheet, number_format
 from adequa.report.formats.workbook.terms import TermsSheet
 from adequa.report.inputs import AnalysedResponse

@@ -3,8 +3,8 @@
 import numpy as np
 
 from adequa.expressions.evaluate import evaluate
+from adequa.report.excel_formulas import translate
 from adequa.report.formats.workbook.data import FIRST_ROW
-from adequa.report.formats.workbook.formulas import translate
 from adequa.report.formats.workbook.sheets import Live, Sheet
 
 TITLES = ["Quantity", "How it is found", "Value", "In results.json", "Agree?"]

@@ -69,6 +69,9 @@
   {% call style("EquationContinued", "Equation Continued", "Equation", own=true) %}
     <w:spacing w:before="0"/><w:ind w:left="794"/>
   {% endcall %}
+  {% call style("EquationNumber", "Equation Number", own=true) %}
+    <w:spacing w:before="100"/><w:jc w:val="right"/>
+  {% endcall %}
   {% call style("Bibliography", "Bibliography", size=20) %}
     <w:keepLines/><w:spacing w:after="60"/><w:ind w:left="397" w:hanging="397"/>
   {% endcall %}
