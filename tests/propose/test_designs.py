@@ -43,6 +43,7 @@ def sheet(tmp_path, names, *columns):
 
 def quadratic(path):
     keys = proposed(path)
+    assert keys.pop("detail") == ["scheffe-quadratic"]
     keys["models"] = {"quadratic": keys["models"]["scheffe-quadratic"]}
     return analyse("lab", *extracted(path, **keys)).results.models["quadratic"]
 
@@ -145,3 +146,17 @@ def test_the_batch_masses_of_a_lattice_are_no_further_settings(tmp_path):
         proposed(sheet(tmp_path, [*REAL, "Water (kg)", "Sand (kg)"], mixes, masses, results))["predictors"]
         == REAL
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "levels", "baseline"),
+    [
+        ("Fly ash (%)", [0, 10, 20, 30], "`Fly ash (%)` == 0"),
+        ("Fly ash (%)", [5, 10, 20, 30], None),
+        ("Temperature (°C)", [0, 10, 20, 30], None),
+    ],
+)
+def test_the_mix_without_the_addition_is_the_baseline(tmp_path, name, levels, baseline):
+    settings = np.array(list(product(levels, (7, 14, 28))))
+    strengths = 20 + np.log(settings[:, 1]) + np.random.default_rng(0).normal(0, 1, len(settings))
+    assert proposed(sheet(tmp_path, [name, "Age (days)"], settings, strengths)).get("baseline") == baseline

@@ -17,7 +17,7 @@ Role = Literal["response", "specimen", "predictor", "factor", "id", "control", "
 WIDTH = 100
 ORDER = (
     "title", "data", "id", "response", "specimens", "responses", "units", "ratios", "derived", "predictors",
-    "factors", "group", "replicates", "control", "models", "alpha", "formats",
+    "factors", "group", "replicates", "control", "baseline", "models", "detail", "alpha", "formats",
 )  # fmt: skip
 ONE_A_LINE = ("data", "responses", "ratios", "predictors", "factors", "models")
 

@@ -18,6 +18,7 @@ from adequa.propose.profile import Column
 from adequa.propose.roles import predictors as sift
 from adequa.propose.roles.controls import marked_controls
 from adequa.propose.roles.identifiers import fall_back_on_ids, take_structure
+from adequa.propose.roles.plain_mix import write_baseline
 from adequa.propose.roles.pool import Pool
 from adequa.propose.roles.ratios import ratio_parts
 from adequa.propose.roles.structure import Structure
@@ -140,7 +141,12 @@ class _Steps:
             models = mixture_models(
                 mixture, [own.name for own in pool.numbers if own not in components], pool.rows
             )
+            if lattice and "scheffe-quadratic" in models:
+                pool.draft.choose(
+                    "detail", ["scheffe-quadratic"], "Printed in full, even if another model wins."
+                )
         else:
+            write_baseline(pool)
             models = law_models(pool.columns, pool.rows, self.layout.target.asked, pool.draft)
         write_models(models, self.predicted, pool)
 
