@@ -1,6 +1,7 @@
 """Checks a folder's files by making them again, which finds an edit that was given fresh hashes."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ from adequa.audit.environment import library_versions
 from adequa.audit.hashing import hashes_of_folder
 from adequa.audit.record import Audit
 from adequa.audit.sources import Sources
+from adequa.report.fonts import FOREIGN
+from adequa.report.formats.html import without_pdf
 from adequa.report.formats.pdf import uses_system_fonts
 from adequa.report.inputs import AnalysedResponse
 from adequa.report.sections.audit import versions_line
@@ -23,6 +26,7 @@ from adequa.verification.findings import Findings, Mismatch
 from adequa.verification.stray_files import is_stray
 
 PAGES = ("report.html", "report.pdf")
+FIGURE = re.compile(r"(?:^|/)figures/|\.html: figure \d|\.docx: word/media/")
 
 
 def rebuild(target: Path, audit: Audit, file: StudyFile, parts: dict[str, AnalysedResponse]) -> Audit:
@@ -67,10 +71,14 @@ class Comparison:
                 self.findings.same_bytes &= name.endswith("audit.json")  # which holds the system's versions
                 if mismatch := self._not_remade(name) or self._mismatch(name):
                     self.findings.add(name, mismatch)
-        had_pango = "pango" in self.audit.system
+        had_pango = "pango" in self.audit.system and not self._needs_fonts()
         for name in again:
             if name not in found and not is_stray(name) and (had_pango or not name.endswith("report.pdf")):
                 self.findings.add(name, Mismatch("is missing, and was taken out of audit.json"))
+
+    def _needs_fonts(self) -> bool:
+        """Whether the data has words in a script that the shipped fonts lack."""
+        return any(FOREIGN.search(bytes(own).decode()) for own in self.audit.data.values())
 
     def _not_remade(self, name: str) -> Mismatch | None:
         part, _, base = name.rpartition("/")
@@ -82,7 +90,8 @@ class Comparison:
         if (self.rebuilt / name).is_file():
             return None
         if base == "report.pdf" and "pdf" in study.wanted_formats:
-            return Mismatch("cannot be made again here, as Pango is not installed", innocent=True)
+            lacking = "Pango or a font" if self._needs_fonts() else "Pango"
+            return Mismatch(f"cannot be made again here, as {lacking} is not installed", innocent=True)
         return Mismatch("is not a file that this study makes")
 
     def _mismatch(self, name: str) -> Mismatch | None:
@@ -92,7 +101,17 @@ class Comparison:
         if ours.name == "audit.json":
             agrees = _lasting(ours) == _lasting(again)
             return None if agrees else Mismatch("does not agree with the study's own audit.json")
-        found = file_mismatch(name, ours.read_bytes(), again.read_bytes(), findings.exact)
+        one, other = ours.read_bytes(), again.read_bytes()
+        if (
+            ours.name == "report.html"
+            and len({own.with_name("report.pdf").exists() for own in (ours, again)}) > 1
+        ):
+            one, other = (without_pdf(own.decode(errors="replace")).encode() for own in (one, other))
+            if one == other:  # but for the link to a PDF that only one machine could make
+                return None
+        found = file_mismatch(name, one, other, findings.exact)
+        if found and FIGURE.search(f"{name}: {found.text}") and self._needs_fonts():
+            return Mismatch(f"{found.text}; its names are drawn in a machine's own fonts", innocent=True)
         if ours.name == "report.pdf" and uses_system_fonts(again):
             return found and Mismatch(
                 f"{found.text}; some of it is set in a machine's own fonts", innocent=True
