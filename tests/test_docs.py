@@ -10,6 +10,7 @@ from projects import ADEQUA, command
 from tables import ROOT
 
 from adequa.study.convert import convert_keys
+from adequa.study.goal_keys import Goal
 from adequa.study.schema import Criteria, DataSource, ModelSpec, Study
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md"])
@@ -60,5 +61,5 @@ def test_study_examples_are_valid_and_links_resolve(page):
 
 def test_every_key_is_documented():
     manual = " ".join(page.read_text(encoding="utf-8") for page in PAGES)
-    keys = [key for kind in (Study, DataSource, Criteria, ModelSpec) for key in kind.__struct_fields__]
+    keys = [key for kind in (Study, DataSource, Criteria, Goal, ModelSpec) for key in kind.__struct_fields__]
     assert [key for key in keys if not re.search(rf"[`.]{key}[`:]|[{{ ]{key}: ", manual)] == []

@@ -7,7 +7,9 @@ from tables import ROOT
 
 from adequa.wording import SENTENCES
 
-SOURCES = [path for name in ("fitting", "validation") for path in (ROOT / "src/adequa" / name).rglob("*.py")]
+SOURCES = [
+    path for name in ("fitting", "goals", "validation") for path in (ROOT / "src/adequa" / name).rglob("*.py")
+]
 TREES = [node for path in SOURCES for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
 
 

@@ -19,3 +19,7 @@ models:
   osadebe: {family: osadebe}
   ibearugbulem: {family: linear, predictors: [water, sand, granite]}  # cement is always 1
 detail: [scheffe-quadratic]  # prints its table of real against pseudo components
+goals:
+  leanest-30:  # the most aggregate to each part of cement that still gives grade 30
+    maximise: sand + granite
+    subject_to: [Strength >= 30]

@@ -18,3 +18,10 @@ response: Compressive strength
 specimens: [Cube 1, Cube 2, Cube 3]
 units: {Compressive strength: N/mm2}
 predictors: [RHA (%), Age (days)]
+
+goals:
+  strongest: {maximise: Compressive strength, at: {Age (days): 28}}
+  most-ash:  # how much cement can be replaced in grade 25
+    maximise: RHA (%)
+    subject_to: [Compressive strength >= 25]
+    at: {Age (days): 28}

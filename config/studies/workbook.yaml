@@ -37,3 +37,15 @@ models:
   osadebe: {family: osadebe}
   linear: {family: linear, predictors: [water, sand, laterite, granite]}
   linear-pruned: {family: linear, predictors: [water, sand, laterite, granite], prune: true}
+
+goals:
+  most-laterite:
+    maximise: laterite
+    subject_to: [strength-28d >= 25, slump >= 50]
+  balanced:
+    desirability:
+      strength-28d: {maximise: [20, 35]}
+      slump: {target: [50, 75, 100]}
+  too-much:  # no mix meets this, and the report says how near one comes
+    maximise: slump
+    subject_to: [strength-28d >= 40]

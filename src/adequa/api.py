@@ -2,16 +2,20 @@
 
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from adequa.analysis import Outcome, analyse
+from adequa.analysis import Outcome, analyse, choices_of
+from adequa.choosing import Choices
 from adequa.errors import InputError, listing, suggestion
-from adequa.forecasting import PREDICTED_COLUMNS, forecast
+from adequa.forecasting import forecasts
 from adequa.ingest.extract import extract_frame
 from adequa.ingest.new_rows import NewRows, scales_of
+from adequa.records.goals import Answer, Optimum
 from adequa.records.results import CombinedResults, Results, results_file
 from adequa.records.storage import to_json
 from adequa.study.columns import study_needs
@@ -47,7 +51,10 @@ def validate(frame: "pandas.DataFrame", *, name: str = "study", **study_keys: An
         )
         for part, study in file.parts.items()
     }
-    return Analysis(file, outcomes)
+    choices = cache(lambda: choices_of(file, outcomes))  # the optimum is only sought once it is wanted
+    if file.study.goals:
+        _ = choices().goals  # a fault in one is told now
+    return Analysis(file, outcomes, choices)
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,11 +63,25 @@ class Analysis:
 
     _file: StudyFile
     _outcomes: dict[str, Outcome]
+    _choices: Callable[[], Choices]
+    _part: str = ""  # of one response that was picked
 
     @property
     def results(self) -> Results | CombinedResults:
         """As typed records: `results.models["linear"].r2`."""
-        return results_file(self._file.name, {part: each.results for part, each in self._outcomes.items()})
+        parts = self._choices().results
+        return parts[self._part] if self._part else results_file(self._file.name, parts, self.goals)
+
+    @property
+    def goals(self) -> dict[str, Answer]:
+        """The answer to each of the study's `goals`: `goals["cheapest"].setting`."""
+        return self._choices().goals
+
+    @property
+    def optimum(self) -> Optimum | None:
+        """The highest and the lowest prediction of the recommended model, which need no goal."""
+        self._single()
+        return self._choices().results[self._part].optimum
 
     @property
     def recommended(self) -> str | None:
@@ -71,17 +92,28 @@ class Analysis:
         return msgspec.json.decode(to_json(self.results))
 
     def predict(self, frame: "pandas.DataFrame", model: str | None = None) -> "pandas.DataFrame":
-        """The frame, then `predicted`, `low`, `high` and `extrapolated`, by the recommended model."""
+        """The frame, then `predicted`, `low`, `high` and `extrapolated`, by the recommended model.
+
+        With `responses` there are four such columns for each, as in `slump predicted`.
+        """
         import pandas
 
-        outcome, headers = self._single(), [str(column) for column in frame.columns]
-        if taken := [column for column in PREDICTED_COLUMNS if column in headers]:
+        parts = {
+            part: (own.models, NewRows.of_frame(frame, own.study, scales_of(own.extract, own.study)))
+            for part, own in self._outcomes.items()
+        }
+        found, rows = (
+            forecasts(parts, model),
+            next(iter(parts.values()))[1].table.kept,
+        )  # empty rows are skipped
+        columns = dict(found.amounts)
+        for part, own in found.parts.items():
+            columns.update(zip(found.titles(part), msgspec.structs.astuple(own.predictions), strict=True))
+        if taken := [title for title in columns if title in map(str, frame.columns)]:
             raise InputError(f"the data frame already has {listing(taken)}. Rename or drop that first.")
-        new = NewRows.of_frame(frame, outcome.study, scales_of(outcome.extract, outcome.study))
-        found = forecast(outcome.models.choose(model), new)
-        rows = new.table.kept  # the reader skips empty rows
-        table = pandas.DataFrame(msgspec.structs.asdict(found), index=rows).reindex(range(len(frame)))
-        table["extrapolated"] = table["extrapolated"].eq(True)
+        table = pandas.DataFrame(columns, index=rows).reindex(range(len(frame)))
+        for *_, flag in map(found.titles, found.parts):
+            table[flag] = table[flag].eq(True)
         return pandas.concat([frame, table.set_axis(frame.index)], axis=1)
 
     def __getitem__(self, response: str) -> "Analysis":
@@ -89,7 +121,7 @@ class Analysis:
             raise KeyError(
                 f"there is no response '{response}'. {suggestion(response, filter(None, self._outcomes))}"
             )
-        return Analysis(self._file, {"": self._outcomes[response]})
+        return Analysis(self._file, {"": self._outcomes[response]}, self._choices, response or self._part)
 
     def __repr__(self) -> str:
         lines = []
@@ -100,6 +132,11 @@ class Analysis:
                 f"  {name}: {model.verdict}" + (f", R² = {model.r2:.4f}" if model.r2 is not None else "")
                 for name, model in results.models.items()
             ]
+        lines += (
+            [f"goal {name}: {own.status}" for name, own in self.goals.items()]
+            if self._file.study.goals
+            else []
+        )
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

@@ -15,7 +15,7 @@ from adequa.audit.sources import Sources, part_name
 from adequa.records.results import results_file
 from adequa.records.storage import to_json
 from adequa.report.document import HouseStyle
-from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
+from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs, study_guide
 from adequa.report.render import render
 from adequa.report.style_sheet import only_styles
 from adequa.study.schema import Study
@@ -42,7 +42,9 @@ def fill_folder(
     study = sources.file.study if only is None else parts[only].study
     shown = parts if only is None else {"": parts[only]}
     name = part_name(sources.file.name, only)
-    results = to_json(results_file(name, {key: part.results for key, part in shown.items()}))
+    results = to_json(
+        results_file(name, {key: part.results for key, part in shown.items()}, study_guide(shown).goals)
+    )
     audit = _record(sources, parts, git, only, results)
     style = _house_style(study, sources, trusted)
     declared = sources.file.declared_keys

@@ -50,9 +50,16 @@ def test_it_reads_the_stored_models_unless_the_table_has_changed(project):
 
 def test_one_of_several_responses_and_a_model_that_is_not_fit_for_forecasts(project):
     project.study(responses={"strength": {}, "slump": {"response": "Slump"}})
-    assert "cubes/slump" in predict(project, "Water,Cement\n180,350\n", "cubes").stderr
+    both = pd.read_csv(
+        io.StringIO(predict(project, "Water,Cement\n180,350\n", "--model", "plane", "cubes").stdout)
+    )
+    assert list(both)[2::4] == ["strength predicted", "slump predicted"] and len(both.columns) == 10
     done = predict(project, "Water,Cement\n180,350\n", "--model", "plane", "cubes/slump")
-    assert pd.read_csv(io.StringIO(done.stdout)).predicted[0] == pytest.approx(90, abs=3)
+    assert (
+        pd.read_csv(io.StringIO(done.stdout)).predicted[0]
+        == both["slump predicted"][0]
+        == pytest.approx(90, abs=3)
+    )
     assert "not fit for forecasts" in done.stderr
 
 

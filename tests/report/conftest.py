@@ -6,7 +6,7 @@ import pytest
 import yaml
 from tables import ROOT, awkward_study, blends, example, surface
 
-from adequa.analysis import analyse
+from adequa.analysis import analyse, choices_of
 from adequa.ingest.extract import extract_file, extract_frame
 from adequa.report.document import HouseStyle
 from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
@@ -66,7 +66,10 @@ def make_subject(name, style=None, **more):
     )
     found = analyse("case", extract, file.study)
     shown = model_details(found.dataset, found.fits, found.results, file.study)
-    part = AnalysedResponse(file.study, extract, found.dataset, found.results, shown)
+    choices = choices_of(file, {"": found})
+    part = AnalysedResponse(
+        file.study, extract, found.dataset, choices.results[""], shown, choices.guides[""]
+    )
     provenance = Provenance(
         "0123456789ab", {}, {}, None, None, 1e-6, file.declared_keys, {"results.json": b"{}"}
     )

@@ -64,6 +64,7 @@ rule validate:
     output:
         results="results/{study}/results.json",
         details="results/{study}/details.zip",
+        guides="results/{study}/guides.zip",
         models="results/{study}/models.zip",
     log:
         "results/{study}/logs/validate.log",
@@ -79,7 +80,7 @@ rule validate:
     shell:
         "{params.script:q} --study={wildcards.study:q} --ingested={input.ingested:q} --tidy={input.tidy:q}"
         " --fits={input.fits:q} --results={output.results:q} --details={output.details:q}"
-        " --models={output.models:q} 2> {log:q}"
+        " --guides={output.guides:q} --models={output.models:q} 2> {log:q}"
 
 
 rule report:
@@ -92,6 +93,7 @@ rule report:
         tidy="results/{study}/tidy.zip",
         results="results/{study}/results.json",
         details="results/{study}/details.zip",
+        guides="results/{study}/guides.zip",
     output:
         preview=report(
             "results/{study}/preview.html",
@@ -121,7 +123,8 @@ rule report:
     shell:
         "{params.libraries} {params.script:q} --study={wildcards.study:q} --study_file={params.study_file:q}"
         " --overrides={params.overrides:q} --content={params.content} --ingested={input.ingested:q}"
-        " --tidy={input.tidy:q} --results={input.results:q} --details={input.details:q} --cores={threads}"
+        " --tidy={input.tidy:q} --results={input.results:q} --details={input.details:q}"
+        " --guides={input.guides:q} --cores={threads}"
         " --folder={params.folder:q} --preview={output.preview:q} --published={output.published:q} 2> {log:q}"
 
 

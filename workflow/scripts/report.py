@@ -18,6 +18,7 @@ from adequa.pipeline.studies import read_study
 from adequa.records import storage
 from adequa.records.details import ModelDetail
 from adequa.records.files import write_whole
+from adequa.records.guide import Guide
 from adequa.records.ingested import Ingested
 from adequa.records.results import Results
 from adequa.records.table import Tidy
@@ -28,7 +29,7 @@ from adequa.report_folder import fill_folder
 
 def main(
     job: Job, study_file: Path, overrides: str, content: str, ingested: Path, tidy: Path, results: Path,
-    details: Path, cores: int, folder: Path, preview: Path, published: Path,
+    details: Path, guides: Path, cores: int, folder: Path, preview: Path, published: Path,
 ) -> None:  # fmt: skip
     study = read_study(Path(), study_file, json.loads(overrides))
     file, sources = study.file, study.sources()
@@ -36,9 +37,12 @@ def main(
     require_unchanged(analysis_hash(study) == storage.load(ingested, Ingested).analysis_hash)
     tidied = storage.load(tidy, dict[str, Tidy])
     shown = storage.load(details, dict[str, dict[str, ModelDetail]])
+    guide = storage.load(guides, dict[str, Guide])
     found = decode_results(results.read_bytes(), list(file.parts))
     parts = {
-        part: AnalysedResponse(keys, tidied[part].extract, tidied[part].dataset, found[part], shown[part])
+        part: AnalysedResponse(
+            keys, tidied[part].extract, tidied[part].dataset, found[part], shown[part], guide[part], guide[""]
+        )
         for part, keys in file.parts.items()
     }
     with replacing_report(folder) as staging:

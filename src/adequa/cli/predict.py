@@ -5,11 +5,16 @@ import csv
 import io
 import math
 import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
+import numpy as np
+from msgspec.structs import astuple
+
 from adequa.errors import InputError, counted, suggestion
-from adequa.forecasting import PREDICTED_COLUMNS, forecast
+from adequa.forecasting import Forecasts, forecasts
 from adequa.ingest.new_rows import NewRows
 from adequa.pipeline import layout
 from adequa.pipeline.build import build
@@ -19,40 +24,61 @@ from adequa.prediction.stored import StoredModels
 from adequa.records import storage
 from adequa.report.formats.csv_tables import as_text
 from adequa.report.vocabulary import VERDICTS
+from adequa.stats.arrays import Floats
 
 
 def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     name, _, part = (study.removesuffix(".yaml").removeprefix("config/studies/")).partition("/")
     with contextlib.chdir(directory):
         own = read_study(Path(), layout.study_path(Path(), name))
-        if part not in own.file.parts:
+        if part and part not in own.file.parts:
             choices = [f"{name}/{each}" if each else name for each in own.file.parts]
-            raise InputError(f"'{study}' does not name one response. {suggestion('', choices)}", key="STUDY")
+            raise InputError(f"'{study}' does not name a response. {suggestion('', choices)}", key="STUDY")
         stored = _current_models(own)
-    chosen = stored.parts[part].choose(model)
-    new = NewRows.of_file(table, own.file.parts[part], stored.ingested.scales[part])
-    found = forecast(chosen, new)
+    studies, scales = {part: own.file.parts[part]} if part else own.file.parts, stored.ingested.scales
+    new = NewRows.of_file(table, studies[first := next(iter(studies))], scales[first])
+    found = forecasts(
+        {
+            each: (stored.parts[each], replace(new, study=keys, scales=scales[each]))
+            for each, keys in studies.items()
+        },
+        model,
+    )
+    _write(new, found)
+    for note in dict.fromkeys(_notes(found)):
+        print(f"Note: {note}", file=sys.stderr)
+    return 0
+
+
+def _write(new: NewRows, found: Forecasts) -> None:
+    titles = list(found.amounts)
+    columns: list[Sequence[object]] = list(map(_cells, found.amounts.values()))
+    for part, own in found.parts.items():
+        predicted, low, high, outside = astuple(own.predictions)
+        flags = np.where(outside, "true", np.where(np.isfinite(predicted), "false", ""))
+        titles += found.titles(part)
+        columns += [*map(_cells, (predicted, low, high)), flags.tolist()]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(as_text, [*new.names, *PREDICTED_COLUMNS]))
-    numbers = list(zip(found.predicted.tolist(), found.low.tolist(), found.high.tolist(), strict=True))
+    writer, added = csv.writer(sys.stdout, lineterminator="\n"), list(zip(*columns, strict=True))
+    writer.writerow(map(as_text, [*new.names, *titles]))
     for place, row in new.text_rows():
-        values = (math.nan,) * 3 if place is None else numbers[place]
-        is_outside = place is not None and found.extrapolated[place]
-        flag = "true" if is_outside else "false" if math.isfinite(values[0]) else ""
-        writer.writerow([*map(as_text, row), *(v if math.isfinite(v) else "" for v in values), flag])
-    if others := int(new.fails_where().sum()):
-        rows = counted(others, "row")
-        print(
-            f"Note: no prediction for {rows} outside the study's `where`: {new.study.where}", file=sys.stderr
-        )
-    if chosen.verdict != "forecast":
-        print(
-            f"Note: the model {chosen.name} is {VERDICTS[chosen.verdict]}. See its report first.",
-            file=sys.stderr,
-        )
-    return 0
+        writer.writerow([*map(as_text, row), *([""] * len(titles) if place is None else added[place])])
+
+
+def _cells(values: Floats) -> list[float | str]:
+    return [value if math.isfinite(value) else "" for value in values.tolist()]
+
+
+def _notes(found: Forecasts) -> Iterator[str]:
+    yield from found.passed_over
+    for part, own in found.parts.items():
+        if others := int(own.new.fails_where().sum()):
+            rows = counted(others, "row")
+            yield f"no prediction for {rows} outside the study's `where`: {own.new.study.where}"
+        if own.model.verdict != "forecast":
+            of = f" of {part}" * bool(part)
+            yield f"the model {own.model.name}{of} is {VERDICTS[own.model.verdict]}. See its report first."
 
 
 def _current_models(study: ProjectStudy) -> StoredModels:

@@ -71,6 +71,9 @@ def evaluate(text: str, size: int, number: Callable[[str], Any], has_text: Calla
         operations = UNARY if len(node.operands) == 1 else BINARY
         return operations[node.operation](*map(value, node.operands))
 
-    with np.errstate(all="ignore"):
-        values = value(parse(text))
+    if isinstance(tree := parse(text), Name):  # a search asks for plain columns thousands of times
+        values = number(tree.name)
+    else:
+        with np.errstate(all="ignore"):
+            values = value(tree)
     return values if np.ndim(values) else np.full(size, values)

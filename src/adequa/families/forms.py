@@ -167,12 +167,12 @@ def columns_read(form: Form) -> tuple[list[str], list[str]]:
     """The number columns and the label columns that a form needs; pruning may have freed some."""
     numbers: dict[str, None] = {}
     labels: dict[str, None] = {}
-    made = {f"#{index}" for index in range(len(form.names))}
     if isinstance(form, LinearForm):
+        made = set()
         used = sorted({v for monomial in form.monomials for v in monomial})
         texts = [*form.helpers.items(), *(("", form.variables[v].expression) for v in used)]
     else:
-        texts = [("", form.expression)]
+        made, texts = {f"#{index}" for index in range(len(form.names))}, [("", form.expression)]
     for name, text in texts:
         numbers |= {column: None for column in columns_in(text)[0] if column not in made}
         labels |= dict.fromkeys(columns_in(text)[1])

@@ -17,7 +17,7 @@ MODELS = "models.zip"
 OUTPUTS = {
     "ingest": ("tidy.zip", "ingested.zip"),
     "fit": ("fits.zip",),
-    "validate": ("results.json", "details.zip", MODELS),
+    "validate": ("results.json", "details.zip", "guides.zip", MODELS),
     "report": ("preview.html", "published.json"),
 }
 

@@ -65,12 +65,19 @@ class Spread(Struct, frozen=True):
 class ControlSpread(Struct, frozen=True):
     """The error on the control mixes, in the response's unit."""
 
-    reach: float  # t times their RMSE
+    tail: float
+    df: int
+    rmse: float
     leverage: float  # their mean leverage
 
-    def half_widths(self, leverage: Floats) -> Floats:
+    @property
+    def reach(self) -> float:
+        return t_critical(self.tail, self.df) * self.rmse
+
+    def half_widths(self, leverage: Floats, caution: float = 0) -> Floats:
         """Wider where the model is less sure than it was at the controls, as at a lattice's corners."""
-        return self.reach * np.sqrt(np.maximum((1 + leverage) / (1 + self.leverage), 1))
+        of_mean = np.sqrt(leverage / (1 + self.leverage))
+        return self.reach * (np.sqrt(np.maximum((1 + leverage) / (1 + self.leverage), 1)) + caution * of_mean)
 
 
 def relative_sd(scale: Transform, values: Floats, floor: float, power: float) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adequa.errors import InputError, suggestion
 from adequa.families.forms import Form, columns_read, coordinates
@@ -54,13 +55,29 @@ class FittedModel(Struct, frozen=True):
         """Those that sharpen the interval, or whose range can be checked, if they are given."""
         return _united([(self.spec.predictors or [], []), *(columns_read(own.form) for own in self.rivals)])
 
+    def one_sided(self, assurance: float) -> "FittedModel":
+        """The same model, with intervals each of whose ends holds with this chance."""
+        spread, from_controls = (
+            own and replace(own, tail=1 - assurance) for own in (self.spread, self.from_controls)
+        )
+        return replace(self, spread=spread, from_controls=from_controls)
+
     @np.errstate(all="ignore")
-    def predict(self, columns: Columns, of_mean: bool = False) -> Predictions:
-        """With a prediction interval for a new batch, or `of_mean` a confidence interval."""
-        scale, spread = self.spec.scale, self.spread
-        values, leverage, half_width = np.full((3, columns.size), np.nan)
+    def fitted(self, columns: Columns) -> tuple[Floats, Floats]:
+        """The values on the scale of the fit, and their leverage."""
+        values, leverage = np.full((2, columns.size), np.nan)
         for rows, own, block in self.form.blocks(columns, self.coded):
             values[rows], leverage[rows] = own, np.sum((self.region.root.T @ block) ** 2, axis=0)
+        return values, leverage
+
+    @np.errstate(all="ignore")
+    def predict(self, columns: Columns, of_mean: bool = False, caution: float = 0) -> Predictions:
+        """With a prediction interval for a new batch, or `of_mean` a confidence interval.
+
+        `caution` widens it by that share of the confidence interval.
+        """
+        scale, spread = self.spec.scale, self.spread
+        (values, leverage), half_width = self.fitted(columns), np.full(columns.size, np.nan)
         values[~np.isfinite(values) | self.region.lacks_a_level(columns)] = np.nan
         if spread:
             gaps = (rival.squared_gaps(columns, values, scale) for rival in self.rivals)
@@ -69,9 +86,13 @@ class FittedModel(Struct, frozen=True):
             for rows, _, block in self.form.blocks(columns, self.coded):
                 new = None if of_mean else variances[rows]
                 half_width[rows] = spread.half_widths(block, values[rows], new, scale, doubt[rows])
+                if caution:
+                    half_width[rows] += caution * spread.half_widths(
+                        block, values[rows], None, scale, doubt[rows]
+                    )
         predicted, (low, high) = scale.back(values), scale.interval_back(values, half_width)
         if self.from_controls and not of_mean:
-            reach = self.from_controls.half_widths(leverage)
+            reach = self.from_controls.half_widths(leverage, caution)
             low, high = predicted - reach, predicted + reach
         outside = self.region.excludes(coordinates(self.form, self.spec, columns), leverage)
         return Predictions(predicted, low, high, outside)

@@ -19,8 +19,12 @@ class Range(Struct, frozen=True):
     ends_only: bool  # nothing between the two was tested
     rounding: float  # what typing a mix to a few decimals may add
 
+    @property
+    def slack(self) -> float:
+        return SLACK * (self.high - self.low) + self.rounding
+
     def excludes(self, values: Floats) -> Mask:
-        slack = SLACK * (self.high - self.low) + self.rounding
+        slack = self.slack
         outside = (values < self.low - slack) | (values > self.high + slack)
         return outside | (self.ends_only & (values > self.low + slack) & (values < self.high - slack))
 
@@ -33,11 +37,13 @@ class Region(Struct, frozen=True):
     root: Floats  # a row of coded terms, times this, has its leverage as its squared length
     most_leverage: float
 
-    def excludes(self, coordinates: dict[str, Floats], leverage: Floats) -> Mask:
+    @property
+    def leverage_limit(self) -> float:
         rounding = max((own.rounding for own in self.ranges.values()), default=0.0)
-        outside = leverage > self.most_leverage * (
-            1 + 1e-6 + 8 * rounding
-        )  # a quadratic term moves 4 times as far
+        return self.most_leverage * (1 + 1e-6 + 8 * rounding)  # a quadratic term moves 4 times as far
+
+    def excludes(self, coordinates: dict[str, Floats], leverage: Floats) -> Mask:
+        outside = leverage > self.leverage_limit
         for name, values in coordinates.items():
             outside |= self.ranges[name].excludes(values)
         return outside

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from adequa.records.findings import Sentence
+from adequa.records.goals import Answer, Optimum
 from adequa.study.schema import ModelSpec
 
 FORMAT = 1
@@ -329,6 +330,8 @@ class Results(Struct, frozen=True):
     models: dict[str, Model]
     rules: int = 1
     groups: int | None = None  # declared, or inferred from the ages
+    optimum: Optimum | None = None
+    goals: dict[str, Answer] = {}  # with `responses`, they stand beside those
 
 
 class CombinedResults(Struct, frozen=True):
@@ -337,8 +340,9 @@ class CombinedResults(Struct, frozen=True):
     format: int
     study: str
     responses: dict[str, Results]
+    goals: dict[str, Answer] = {}
 
 
-def results_file(name: str, parts: dict[str, Results]) -> Results | CombinedResults:
+def results_file(name: str, parts: dict[str, Results], goals: dict[str, Answer]) -> Results | CombinedResults:
     """What the results.json at the top of a study's folder holds."""
-    return parts[""] if "" in parts else CombinedResults(FORMAT, name, parts)
+    return parts[""] if "" in parts else CombinedResults(FORMAT, name, parts, goals)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from adequa.records.guide import Calculator
 from adequa.report.maths import Maths
 
 if TYPE_CHECKING:
@@ -158,6 +159,7 @@ class Document:
     fingerprint: str  # short; printed on every page
     blocks: list[Block]
     headlines: dict[str, Text] = field(default_factory=dict)  # keyed by letters alone, such as RSquared
+    calculator: Calculator | None = None  # for the formats that can calculate
 
     @cached_property
     def flat_blocks(self) -> list[Block]:

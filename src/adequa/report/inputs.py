@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from adequa.records.details import ModelDetail
+from adequa.records.guide import Guide
 from adequa.records.results import Results
 from adequa.records.table import Dataset, Extract
 from adequa.report.document import HouseStyle
 from adequa.study.schema import Study
+
+NO_GUIDE = Guide()
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,13 @@ class AnalysedResponse:
     dataset: Dataset
     results: Results
     details: dict[str, ModelDetail]  # one for each of results.selection.in_full
+    guide: Guide = NO_GUIDE
+    joint: Guide = NO_GUIDE  # that of all the study's responses together
+
+
+def study_guide(parts: dict[str, AnalysedResponse]) -> Guide:
+    """That of a report with these parts."""
+    return parts[""].guide if "" in parts else next(iter(parts.values())).joint
 
 
 @dataclass(frozen=True)

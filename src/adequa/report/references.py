@@ -62,6 +62,16 @@ WORKS = {
         "1",
         "47–52",
     ),
+    "Derringer and Suich 1980": _article(
+        "derringer1980",
+        ["Derringer, G.", "Suich, R."],
+        1980,
+        "Simultaneous optimization of several response variables",
+        "Journal of Quality Technology",
+        12,
+        "4",
+        "214–219",
+    ),
     "Ibearugbulem n.d.": _reference(
         "misc",
         "ibearugbulem",

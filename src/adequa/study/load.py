@@ -9,6 +9,7 @@ import msgspec
 
 from adequa.errors import Fault, InputError
 from adequa.study.convert import KeyFault, KeyPath, convert_keys
+from adequa.study.goal_rules import read_goals
 from adequa.study.names import name_fault
 from adequa.study.rules import broken_rules
 from adequa.study.schema import Study, StudyFile
@@ -80,13 +81,16 @@ def _assemble(
     for part, own in (keys.get("responses") or {"": {}}).items():
         if keys.get("responses") and (fault := name_fault(part, parts) or _part_name_fault(part)):
             faults.append((("responses", part), fault))
+        if "goals" in own:
+            faults.append((("responses", part, "goals"), "goals belong to the whole study. Move them up."))
         parts[part] = msgspec.convert(merged(shared, own), Study)
         faults += [
             (("responses", part, *path) if part and path[0] in own else path, text)
             for path, text in broken_rules(parts[part], needs_data)
         ]
-    _refuse(dict.fromkeys(faults), place)
-    return StudyFile(name, msgspec.convert(keys, Study), parts, declared, defaults)
+    study = msgspec.convert(keys, Study)
+    _refuse(dict.fromkeys(faults or read_goals(study.goals, parts)[1]), place)
+    return StudyFile(name, study, parts, declared, defaults)
 
 
 def _part_name_fault(part: str) -> str | None:

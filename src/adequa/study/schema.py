@@ -9,6 +9,7 @@ from adequa.families.family import Family
 from adequa.families.mixtures import ORDERS
 from adequa.families.transforms import TRANSFORMS, UNTRANSFORMED, Transform
 from adequa.study.data_source import DataSource
+from adequa.study.goal_keys import Goal
 
 Level = Annotated[float, Meta(gt=0, lt=0.5, description="a probability, such as 0.05 for 5%")]
 Share = Annotated[float, Meta(gt=0, lt=1, description="a share, such as 0.9 for 90%")]
@@ -143,6 +144,7 @@ class Study(Keys, frozen=True):
     detail: list[str] = []
     models: dict[str, ModelSpec] = {}
     responses: dict[str, "Study"] = {}
+    goals: dict[str, Goal] = {}
 
     formats: list[Format] | None = None
     author: str | None = None

@@ -12,7 +12,6 @@ from adequa.prediction.region import Range, Region
 from adequa.records.results import Model, Results
 from adequa.records.table import Dataset
 from adequa.stats.arrays import row_blocks
-from adequa.stats.distributions import t_critical
 from adequa.study.schema import Study
 from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.recommend import lacks_a_logarithm
@@ -33,15 +32,20 @@ def fitted_models(dataset: Dataset, fits: Fits, results: Results, study: Study) 
     return FittedModels(results.study, results.recommended, models, failures)
 
 
+def recommended_model(dataset: Dataset, fits: Fits, results: Results, study: Study) -> FittedModel | None:
+    name = results.recommended or ""
+    if not isinstance(fit := fits.candidates.get(name), Fit):
+        return None
+    return fitted_model(name, FitUnderTest(fit, dataset.fitted, study), fits, results)
+
+
 @np.errstate(all="ignore")
 def fitted_model(name: str, tested: FitUnderTest, fits: Fits, results: Results) -> FittedModel:
     model, is_classical = results.models[name], tested.study.intervals == "classical"
     tail, control = tested.study.diagnostic_alpha / 2, model.control
     spread = from_controls = None
     if control and control.rmse and (tested.no_scatter or tested.is_given) and not is_classical:
-        from_controls = ControlSpread(
-            t_critical(tail, control.units or control.n) * control.rmse, control.leverage or 0
-        )
+        from_controls = ControlSpread(tail, control.units or control.n, control.rmse, control.leverage or 0)
     elif not tested.no_scatter:
         spread = _spread(tested, model, tail, is_classical)
     rivals = [] if is_classical or spread is None else _rivals(tested, model, fits, results)

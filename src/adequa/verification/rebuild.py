@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.json import decode
 from msgspec.structs import replace
 
 from adequa.audit import record
@@ -13,6 +14,7 @@ from adequa.audit.environment import library_versions
 from adequa.audit.hashing import hashes_of_folder
 from adequa.audit.record import Audit
 from adequa.audit.sources import Sources
+from adequa.records.goals import Goals
 from adequa.report.formats.pdf import uses_system_fonts
 from adequa.report.inputs import AnalysedResponse
 from adequa.report.sections.audit import versions_line
@@ -42,9 +44,10 @@ def with_recorded_results(
 ) -> dict[str, AnalysedResponse]:
     """For when the recorded digits were found to hold: they are the ones that the report prints."""
     keys = list(parts) if audit.part is None else [""]
-    recorded = record.decode_results((folder / "results.json").read_bytes(), keys)
+    recorded = record.decode_results(text := (folder / "results.json").read_bytes(), keys)
+    joint = replace(next(iter(parts.values())).joint, goals=decode(text, type=Goals).goals)
     return {
-        name: dataclasses.replace(parts[name], results=recorded[key])
+        name: dataclasses.replace(parts[name], results=recorded[key], joint=joint)
         for key, name in zip(keys, parts, strict=True)
     }
 

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from adequa.analysis import analyse
+from adequa.analysis import analyse, choices_of
 from adequa.audit.extracts import decode_extract
 from adequa.audit.record import Audit
 from adequa.audit.sources import part_name
@@ -18,12 +18,19 @@ JITTER = 1e-14  # a few dozen rounding errors
 
 def recompute(audit: Audit, file: StudyFile, jitter: bool = False) -> dict[str, AnalysedResponse]:
     """With `jitter`, from a response that is moved by a rounding error."""
-    parts = {}
+    outcomes, parts = {}, {}
     for name in file.parts if audit.part is None else [audit.part]:
         study, extract = file.parts[name], decode_extract(audit.data[name])
-        done = analyse(part_name(file.name, name), jittered(extract, study) if jitter else extract, study)
-        shown = {} if jitter else model_details(done.dataset, done.fits, done.results, study)
-        parts[name] = AnalysedResponse(study, done.extract, done.dataset, done.results, shown)
+        outcomes[name] = analyse(
+            part_name(file.name, name), jittered(extract, study) if jitter else extract, study
+        )
+    choices = choices_of(file, outcomes)
+    for name, done in outcomes.items():
+        shown = {} if jitter else model_details(done.dataset, done.fits, done.results, done.study)
+        guides = choices.guides[name], choices.guides[""]
+        parts[name] = AnalysedResponse(
+            done.study, done.extract, done.dataset, choices.results[name], shown, *guides
+        )
     return parts
 
 

@@ -17,7 +17,7 @@ from adequa.audit.sources import file_keys, part_name
 from adequa.errors import InputError
 from adequa.records.results import RULES, Results, results_file
 from adequa.records.storage import to_json
-from adequa.report.inputs import AnalysedResponse
+from adequa.report.inputs import AnalysedResponse, study_guide
 from adequa.report.vocabulary import verdict_sentence
 from adequa.study.load import study_from_keys
 from adequa.study.schema import StudyFile
@@ -144,7 +144,7 @@ def _results_files(audit: Audit, parts: dict[str, AnalysedResponse]) -> dict[str
     if audit.part is not None:
         return {"results.json": to_json(each[audit.part])}
     below = {f"{name}/results.json": to_json(results) for name, results in each.items() if name}
-    return {"results.json": to_json(results_file(audit.study, each)), **below}
+    return {"results.json": to_json(results_file(audit.study, each, study_guide(parts).goals)), **below}
 
 
 def _check_results(

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from string import Formatter
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from adequa.errors import listing
 from adequa.formatting import number, share, short, with_unit
 from adequa.records.findings import Finding
-from adequa.records.results import Results
-from adequa.wording import advice, checks, claims, controls, fitting, notes, selection, verdicts
+from adequa.wording import advice, checks, claims, controls, fitting, goals, notes, selection, verdicts
+
+Record = TypeVar("Record")
 
 # For each code: a template, or a function of the finding's values.
 SENTENCES: dict[str, str | Callable[..., str]] = {
     code: sentence
-    for module in (advice, checks, claims, controls, fitting, notes, selection, verdicts)
+    for module in (advice, checks, claims, controls, fitting, goals, notes, selection, verdicts)
     for code, sentence in module.SENTENCES.items()
 }
 STYLES: dict[str, Callable[..., str]] = {
@@ -44,10 +45,10 @@ def say(finding: Finding) -> str:
     return _Template().format(sentence, **values) if isinstance(sentence, str) else sentence(**values)
 
 
-def worded(results: Results) -> Results:
+def worded(results: Record) -> Record:
     """The results with each finding replaced by its sentence."""
 
     def plain(value: Any) -> object:
         return say(value) if isinstance(value, Finding) else value.item()  # or a NumPy number
 
-    return msgspec.convert(msgspec.to_builtins(results, enc_hook=plain), Results)
+    return msgspec.convert(msgspec.to_builtins(results, enc_hook=plain), type(results))

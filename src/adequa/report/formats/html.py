@@ -1,4 +1,4 @@
-"""The report as one HTML file that needs no network and no script."""
+"""The report as one HTML file that needs no network, and a script only for its calculator."""
 
 import base64
 import re
@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from adequa.errors import InputError
 from adequa.report.document import Document
+from adequa.report.formats.html_calculator import as_data
 from adequa.report.formats.html_tables import layouts
 from adequa.report.formats.html_text import is_long_formula, maths_html, text_html
 
@@ -29,6 +30,7 @@ def page(document: Document, template: str = "report.html.j2") -> str:
     environment.filters.update(
         text=partial(text_html, numbers=document.numbers),
         maths=maths_html,
+        as_data=as_data,
         layouts=partial(layouts, document=document),
         kind=lambda block: type(block).__name__,
     )

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from adequa.errors import counted
 from adequa.report.document import Block, Contents, Document, Heading
-from adequa.report.inputs import AnalysedResponse, ReportInputs
+from adequa.report.inputs import AnalysedResponse, ReportInputs, study_guide
 from adequa.report.sections import (
     audit,
     candidates,
+    choosing,
     citing,
     claims,
     coefficients,
@@ -60,6 +61,7 @@ def build_document(inputs: ReportInputs) -> Document:
         *opening,
         Contents(),
         *body,
+        *([] if single else choosing.for_all_responses(views)),
         *methods.methods(list(views.values())),
         *audit.audit(inputs.provenance),
     ]
@@ -71,6 +73,7 @@ def build_document(inputs: ReportInputs) -> Document:
         fingerprint=inputs.provenance.fingerprint,
         blocks=blocks,
         headlines=headlines.headlines(views),
+        calculator=study_guide(inputs.parts).calculator,
     )
 
 
@@ -91,4 +94,5 @@ def _body(view: View) -> Iterator[Block]:
         for section in MODEL_SECTIONS:
             yield from section(shown)
     yield from candidates.others(view)
+    yield from choosing.choosing(view)
     yield from citing.text_to_cite(view)

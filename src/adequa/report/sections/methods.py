@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from adequa.report.document import Block, Bullets, Heading, Paragraph, References, Strong
 from adequa.report.references import cited_in
 from adequa.report.sections.citing import methods_paragraph
+from adequa.report.sections.goals import works_cited
 from adequa.report.view import View
 
 
@@ -50,4 +51,6 @@ def methods(views: list[View]) -> Iterator[Block]:
         ]
     )
     yield Paragraph((Strong("References"),), "lead-in")
-    yield References(cited_in(" ".join(["Ibearugbulem n.d.", *map(methods_paragraph, views)])))
+    yield References(
+        cited_in(" ".join(["Ibearugbulem n.d.", works_cited(views[0]), *map(methods_paragraph, views)]))
+    )

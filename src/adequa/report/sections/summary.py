@@ -20,6 +20,7 @@ from adequa.report.document import (
 )
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.checklist import checklist
+from adequa.report.sections.choosing import on_page_one
 from adequa.report.sections.form import (
     symbols_in_words,
     valid_range,
@@ -191,6 +192,7 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
             else ""
         )
         yield "Typical error", (Strong(f"±{view.amount(error)}"), f" ({kind}){also}.")
+    yield from on_page_one(view)
     if model.unseen:
         yield "Not ruled out", lead.term(model.unseen.text)
     overall = model.tests["overall_f"]

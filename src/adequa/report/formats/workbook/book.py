@@ -8,6 +8,7 @@ from xlsxwriter import Workbook
 from adequa.report.document import Document, Table
 from adequa.report.formats.measure import printable
 from adequa.report.formats.titles import byline, full_title
+from adequa.report.formats.workbook.calculator import calculator_sheets
 from adequa.report.formats.workbook.data import FIRST_ROW, observations_sheet, source_sheet
 from adequa.report.formats.workbook.sheets import Book, Sheet
 from adequa.report.formats.workbook.tables import table_sheet
@@ -29,6 +30,8 @@ def write(inputs: ReportInputs, document: Document, folder: Path) -> None:
         workbook.set_properties({"title": printable(document.title), "author": author, "created": NO_DATE})
         book = Book(workbook, document.style.paper, f"Fingerprint {document.fingerprint}")
         contents = book.sheet("Contents", "", full_title(document))
+        if document.calculator:
+            calculator_sheets(book, document.calculator)
         for stem, part in inputs.parts.items():
             source_sheet(book, stem, part)
             data = observations_sheet(book, stem, part, control=False)

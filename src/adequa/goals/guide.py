@@ -1,0 +1,39 @@
+"""Gathers what a report shows on choosing a mix."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from adequa.errors import InputError
+from adequa.goals.answers import Drawing
+from adequa.goals.calculator import calculator
+from adequa.goals.responses import Modelled
+from adequa.goals.worked import worked
+from adequa.records.goals import Answer, Mix, Optimum
+from adequa.records.guide import Guide
+
+MOST_MAPS = 6
+
+
+def guide(
+    responses: Sequence[Modelled],
+    goals: Mapping[str, Answer],
+    drawings: Iterable[Drawing],
+    optimum: Optimum | None,
+) -> Guide:
+    """`optimum` is given for a single response, which then gets a worked prediction."""
+    maps = [found for drawing in drawings if (found := drawing())][:MOST_MAPS]
+    mix = _example(goals, optimum)
+    steps = None
+    with suppress(InputError):  # responses that mean different things by one name share no form
+        steps = calculator(responses, mix.setting if mix else {})
+    return Guide(dict(goals), maps, worked(responses[0], mix) if optimum and mix else None, steps)
+
+
+def _example(goals: Mapping[str, Answer], optimum: Optimum | None) -> Mix | None:
+    """The first goal's mix, or else the middle grade's, or else the highest."""
+    mixes = [own.weighed for own in goals.values()]
+    if optimum:
+        mixes += [own.mix for own in optimum.grades[len(optimum.grades) // 2 :]]
+        mixes.append(optimum.extremes[optimum.main].highest.weighed)
+    # At the corner of a lattice nearly every term is 0, which shows little.
+    return min(filter(None, mixes), key=lambda own: 1.0 in own.pseudo.values(), default=None)

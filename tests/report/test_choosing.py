@@ -1,0 +1,49 @@
+"""The section on choosing a mix."""
+
+import re
+
+import pytest
+
+from adequa.expressions.evaluate import evaluate
+from adequa.report.document import Figure, Table
+from adequa.report.formats import html
+from adequa.report.sections import build_document
+
+
+def section(inputs):
+    page = html.page(build_document(inputs)).partition('id="choosing"')[2].partition("<h2")[0]
+    return " ".join(re.sub("<[^>]*>", " ", page).split())
+
+
+def test_a_lattice_has_ratios_pseudo_components_grades_and_its_goal(subject_of):
+    inputs = subject_of("lattice")
+    blocks = {own.label: own for own in build_document(inputs).flat_blocks if isinstance(own, Table | Figure)}
+    assert [row[0] for row in blocks["mixes"].rows] == ["Highest", "Lowest", "leanest-30"]
+    assert blocks["mixes"].rows[1][1:3] == ["0.7:1:2.5:4.5", "0, 0, 0, 1"]
+    assert [row[0] for row in blocks["grades"].rows] == ["15", "20", "25", "30", "35"]
+    assert "shaded region" in blocks["optimum"].caption
+    assert "chance of at least 95% of meeting Strength ≥ 30" in section(inputs)
+
+
+def test_a_model_for_decisions_gives_mixes_to_try_and_a_failed_one_gives_none(subject_of):
+    goals = {"best": {"maximise": "y"}}
+    assert "to try" not in section(subject_of("hald", goals=goals))
+    text = section(subject_of("hald", goals=goals, criteria={"r2": 0.999}))
+    assert "mixes to try" in text and "a mix to try and no forecast" in text
+    assert "No model of y is recommended" in section(subject_of("nothing fits", goals=goals))
+    assert section(subject_of("nothing fits")) == ""
+
+
+@pytest.mark.parametrize("name", ["lattice", "hald", "strength-laws", "long names", "ternary"])
+def test_the_worked_prediction_follows_from_its_printed_digits(subject_of, name):
+    worked = subject_of(name).parts[""].guide.worked
+    (predicted,) = worked.mix.predicted.values()
+
+    def value(text):
+        return evaluate(text, 1, None, None)[0]
+
+    assert [value(text) for _, text, _ in worked.helpers] == pytest.approx(
+        [value(own) for *_, own in worked.helpers], rel=1e-3
+    )
+    totals = [value(worked.expression), value(worked.products or worked.expression), worked.total]
+    assert totals == pytest.approx([predicted.value] * 3, rel=5e-4)
