@@ -61,17 +61,16 @@ def one_run(seed: tuple[int, int, int], normal: bool) -> dict[tuple[str, str], f
     on_noise, on_line, on_curve = (each.results.models for each in (noise, line, curve))
     return {
         ("Pure noise gets a model", "adequa"): noise.recommended is not None,
-        ("Pure noise gets a model", "lecture's class"): any(
+        ("Pure noise gets a model", "class alone"): any(
             m.adequacy in ("forecast", "decision") for m in on_noise.values()
         ),
         ("Pure noise gets a model", "lowest AICc"): by_aicc(on_noise) is not None,
         ("A true line gets `forecast`", "adequa"): on_line["linear"].verdict == "forecast",
-        ("A true line gets `forecast`", "lecture's class"): on_line["linear"].adequacy == "forecast",
+        ("A true line gets `forecast`", "class alone"): on_line["linear"].adequacy == "forecast",
         ("A true line is the model chosen", "adequa"): is_line(on_line, line.recommended),
         ("A true line is the model chosen", "lowest AICc"): is_line(on_line, by_aicc(on_line)),
         ("A line on a mild curve gets `forecast`", "adequa"): on_curve["linear"].verdict == "forecast",
-        ("A line on a mild curve gets `forecast`", "lecture's class"): on_curve["linear"].adequacy
-        == "forecast",
+        ("A line on a mild curve gets `forecast`", "class alone"): on_curve["linear"].adequacy == "forecast",
         ("A line on a mild curve is the model chosen", "adequa"): is_line(on_curve, curve.recommended),
         ("A line on a mild curve is the model chosen", "lowest AICc"): is_line(on_curve, by_aicc(on_curve)),
         ("95% prediction intervals cover", "the true model"): new.y.between(

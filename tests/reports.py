@@ -7,7 +7,7 @@ from functools import cache
 import yaml
 from tables import ROOT
 
-from adequa.analysis import analyse
+from adequa.analysis import analyse, choices_of
 from adequa.ingest.extract import extract_file, extract_frame
 from adequa.report import maths
 from adequa.report.document import HouseStyle
@@ -22,7 +22,7 @@ from adequa.validation.details import model_details
 
 def inputs_of(frame, keys, style=None):
     """Without a frame, the study's own file is read."""
-    file, parts = study_from_keys("case", keys), {}
+    file, outcomes = study_from_keys("case", keys), {}
     for name, study in file.parts.items():
         source, needs = study.data_source, study_needs(study)
         extract = (
@@ -30,9 +30,14 @@ def inputs_of(frame, keys, style=None):
             if frame is None
             else extract_frame(frame, source, needs)
         )
-        found = analyse("case", extract, study)
-        shown = model_details(found.dataset, found.fits, found.results, study)
-        parts[name] = AnalysedResponse(study, extract, found.dataset, found.results, shown)
+        outcomes[name] = analyse("case", extract, study)
+    choices, parts = choices_of(file, outcomes), {}
+    for name, found in outcomes.items():
+        shown = model_details(found.dataset, found.fits, found.results, found.study)
+        guides = choices.guides[name], choices.guides[""]
+        parts[name] = AnalysedResponse(
+            found.study, found.extract, found.dataset, choices.results[name], shown, *guides
+        )
     provenance = Provenance(
         "0123456789ab", {}, {}, None, None, 1e-6, file.declared_keys, {"results.json": b"{}"}
     )

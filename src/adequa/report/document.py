@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from adequa.records.guide import Calculator
 from adequa.report.maths import Maths
 
 if TYPE_CHECKING:
@@ -171,6 +172,7 @@ class Document:
     headlines: dict[str, Text] = field(default_factory=dict)  # keyed by letters alone, such as RSquared
     links: list[Link] = field(default_factory=list)  # these two are for the screen alone
     table_links: list[Link] = field(default_factory=list)
+    calculator: Calculator | None = None  # for the formats that can calculate
 
     @cached_property
     def flat_blocks(self) -> list[Block]:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from adequa.errors import counted
 from adequa.report.document import Block, Contents, Document, Heading
 from adequa.report.glossary import explained
-from adequa.report.inputs import AnalysedResponse, ReportInputs
+from adequa.report.inputs import AnalysedResponse, ReportInputs, study_guide
 from adequa.report.sections import (
     audit,
     baseline,
     candidates,
+    choosing,
     citing,
     claims,
     coefficients,
@@ -79,6 +80,7 @@ def build_document(inputs: ReportInputs) -> Document:
         *opening,
         Contents(),
         *body,
+        *([] if single else choosing.for_all_responses(views)),
         *methods.methods(list(views.values())),
         *audit.audit(inputs.provenance),
     ]
@@ -91,6 +93,7 @@ def build_document(inputs: ReportInputs) -> Document:
         fingerprint=inputs.provenance.fingerprint,
         blocks=explained(blocks),
         headlines=headlines.headlines(views),
+        calculator=study_guide(inputs.parts).calculator,
     )
 
 
@@ -112,4 +115,5 @@ def _body(view: View) -> Iterator[Block]:
         yield view.heading(1, f"Model {name}: {VERDICTS[shown.verdict]}", f"{shown.slug}--model")
         for section in MODEL_SECTIONS:
             yield from section(shown)
+    yield from choosing.choosing(view)
     yield from citing.text_to_cite(view)

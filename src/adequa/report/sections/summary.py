@@ -21,6 +21,7 @@ from adequa.report.document import (
 )
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.checklist import checklist
+from adequa.report.sections.choosing import on_page_one
 from adequa.report.sections.equation import is_long, legend
 from adequa.report.sections.significance import origin
 from adequa.report.sections.table_shapes import with_keys
@@ -213,6 +214,7 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
             else ""
         )
         yield "Typical error", (Strong(f"±{view.amount(error)}"), f" ({kind}){also}.")
+    yield from on_page_one(view)
     if model.unseen:
         yield "Not ruled out", lead.sentence(model.unseen.text)
     overall = model.tests["overall_f"]
