@@ -12,6 +12,7 @@ from adequa.audit.extracts import encode_extract
 from adequa.audit.hashing import hashes_of_folder, sha256
 from adequa.audit.record import Audit
 from adequa.audit.sources import Sources, part_name
+from adequa.records.files import GIT_ATTRIBUTES, KEEP_BYTES
 from adequa.records.results import results_file
 from adequa.records.storage import to_json
 from adequa.report.document import HouseStyle
@@ -52,12 +53,10 @@ def fill_folder(
     warnings += render(ReportInputs(name, study, shown, style, provenance, only), folder, cores)
     (folder / "results.json").write_bytes(results)
     outputs = {
-        name: sha
-        for name, sha in hashes_of_folder(folder).items()
-        if Path(name).name != record.GIT_ATTRIBUTES
+        name: sha for name, sha in hashes_of_folder(folder).items() if Path(name).name != GIT_ATTRIBUTES
     }
     audit = replace(audit, outputs=outputs, system=system())
-    (folder / record.GIT_ATTRIBUTES).write_bytes(record.KEEP_BYTES)
+    (folder / GIT_ATTRIBUTES).write_bytes(KEEP_BYTES)
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
     return audit, list(dict.fromkeys(warnings))
 

@@ -16,8 +16,9 @@ from adequa.audit import crate
 from adequa.audit.environment import installed_requirements
 from adequa.audit.extracts import decode_extract
 from adequa.audit.hashing import sha256, sha256_of_file
-from adequa.audit.record import GIT_ATTRIBUTES, KEEP_BYTES, Audit, encode_audit
+from adequa.audit.record import Audit, encode_audit
 from adequa.audit.sources import renamed
+from adequa.records.files import GIT_ATTRIBUTES, KEEP_BYTES
 from adequa.records.table import Extract
 from adequa.report.formats.csv_tables import as_text
 from adequa.study.data_source import EXTRACT_SUFFIX

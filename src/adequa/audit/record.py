@@ -18,8 +18,6 @@ from adequa.study.schema import StudyFile
 
 FORMAT = 1
 TOLERANCE = 1e-6  # relative
-# Git would else convert the line ends of a report, on the way to Windows or from it.
-GIT_ATTRIBUTES, KEEP_BYTES = ".gitattributes", b"* -text\n"
 
 
 class Setting(Struct, frozen=True):

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from adequa.audit.hashing import hashes_of_files
+from adequa.audit.hashing import hashes_of_files, sha256
 from adequa.pipeline import layout
 from adequa.pipeline.events import Event, emit
-from adequa.records.files import read_record
+from adequa.records.files import GIT_ATTRIBUTES, KEEP_BYTES, read_record
 
 THUMBNAIL_CACHES = (".DS_Store", "Thumbs.db")
+KEEPS_BYTES = GIT_ATTRIBUTES, sha256(KEEP_BYTES)  # which the record does not list
 
 
 class _Record(Struct, frozen=True):
@@ -53,7 +54,8 @@ def _delete_what_was_built(folder: Path) -> None:
     record = read_record(folder / "audit.json", _Record)
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     for file, sha in hashes_of_files(folder, files).items():
-        if sha and ((record and record.outputs.get(file) == sha) or files[file].name in THUMBNAIL_CACHES):
+        is_ours = record and (record.outputs.get(file) == sha or (files[file].name, sha) == KEEPS_BYTES)
+        if sha and (is_ours or files[file].name in THUMBNAIL_CACHES):
             files[file].unlink()
     if record:  # last, so that the work can go on after a kill
         (folder / "audit.json").unlink()

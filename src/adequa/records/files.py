@@ -10,6 +10,9 @@ import msgspec
 
 Record = TypeVar("Record")
 
+# Git would else convert the line ends of a report, on the way to Windows or from it.
+GIT_ATTRIBUTES, KEEP_BYTES = ".gitattributes", b"* -text\n"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

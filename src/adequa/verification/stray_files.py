@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from adequa.audit.record import GIT_ATTRIBUTES
+from adequa.records.files import GIT_ATTRIBUTES
 
 ANYWHERE = (GIT_ATTRIBUTES, ".DS_Store", "._*", "Thumbs.db", "desktop.ini", "~$*", ".~lock.*")
 FROM_LATEX = (
