@@ -93,3 +93,9 @@ def with_unit(text: str, unit: str | None) -> str:
 def raised(text: str) -> str:
     """N/mm2 and kg/m^3 as N/mm² and kg/m³."""
     return TYPED_POWER.sub(lambda found: found[1] + found[2].translate(SUPERSCRIPTS), text)
+
+
+def titled(name: str, unit: str | None) -> str:
+    """A name with its unit, unless it holds that already."""
+    is_told = not unit or any(raised(own) in raised(name) for own in (f"({unit})", f"[{unit}]"))
+    return raised(name if is_told else f"{name} ({unit})")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adequa.families.forms import Form, LinearForm, columns_read
+from adequa.formatting import titled
 from adequa.goals.arithmetic import Arithmetic, literal, place
 from adequa.goals.recipe import Recipe, recipe_for
 from adequa.goals.responses import Modelled
@@ -50,17 +51,13 @@ def calculator(responses: Sequence[Modelled], start: Setting) -> Calculator | No
     )
 
 
-def _titled(name: str, unit: str | None) -> str:
-    return name if not unit or f"({unit})" in name or f"[{unit}]" in name else f"{name} ({unit})"
-
-
 def _field(recipe: Recipe, name: str, start: Setting) -> Field:
     if name in recipe.labels:
         levels = recipe.levels(name) or [""]
         return Field(name, name, levels.index(str(start[name])) if start.get(name) in levels else 0, levels)
     values = np.concatenate(recipe.values(name))
     ends = [float(values.min()), float(values.max())]
-    return Field(name, _titled(name, recipe.unit(name)), float(start.get(name, values[0])), tested=ends)
+    return Field(name, titled(name, recipe.unit(name)), float(start.get(name, values[0])), tested=ends)
 
 
 def _fitted(sums: Arithmetic, form: Form, coded: Floats, of: str, with_terms: bool) -> _Fitted:
@@ -135,7 +132,7 @@ def _output(sums: Arithmetic, response: Modelled, recipe: Recipe, fitted: _Fitte
     beyond = sums.total(of + "flags", [is_other, *(sums.otherwise(of + "flag", own, "0") for own in flags)])
     about = response.results.response
     return Output(
-        _titled(about.name, about.unit),
+        titled(about.name, about.unit),
         model.name,
         model.verdict != "forecast",
         1 - response.study.diagnostic_alpha,

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from adequa.errors import listing
-from adequa.formatting import SUPERSCRIPTS, number, raised, short, with_unit
+from adequa.formatting import SUPERSCRIPTS, number, raised, short, titled, with_unit
 from adequa.records.details import ModelDetail
 from adequa.records.experiment import Experiment
 from adequa.records.results import Coefficient, Model, Results, Verdict
@@ -85,9 +85,7 @@ class View:
 
     def titled(self, column: str) -> str:
         """A column's name with its unit, unless the name holds it already."""
-        unit = self.part.dataset.units.get(column)
-        is_told = not unit or any(raised(own) in raised(column) for own in (f"({unit})", f"[{unit}]"))
-        return raised(column if is_told else f"{column} ({unit})")
+        return titled(column, self.part.dataset.units.get(column))
 
     def meaning(self, column: str) -> str:
         """`titled`, and how a derived column is computed."""

@@ -42,7 +42,7 @@ def choosing(view: View) -> Iterator[Block]:
         subjects = ["the highest and lowest predictions" + " at each age tested" * has_ages] * bool(optimum)
         yield _mixes(label, subjects + ["each goal"] * bool(goal_rows(answers)), rows, terms)
     if guide.maps:
-        yield optimum_figure(view.label("optimum"), guide.maps, terms.titled)
+        yield optimum_figure(view.label("optimum"), guide.maps, terms.plotted)
     if optimum and optimum.grades:
         yield _grades(view, optimum, terms)
     if guide.worked and view.results.recommended:
@@ -63,7 +63,7 @@ def for_all_responses(views: Mapping[str, View]) -> Iterator[Block]:
     if rows := goal_rows(guide.goals):
         yield _mixes("mixes", ["each goal"], rows, terms)
     if guide.maps:
-        yield optimum_figure("optimum", guide.maps, terms.titled)
+        yield optimum_figure("optimum", guide.maps, terms.plotted)
 
 
 def on_page_one(view: View) -> Iterator[tuple[Text, Text]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from adequa.errors import listing
-from adequa.formatting import number, short
+from adequa.formatting import number, raised, short
 from adequa.records.goals import Answer, Mix
 from adequa.report.document import Block, Bullets, Paragraph, Ref, Strong, Text
 from adequa.report.sections.mix_tables import MixRow, Terms, written
@@ -45,11 +45,12 @@ def surroundings(answer: Answer, subject: str) -> Iterator[str]:
     """Sentences on the mixes that are as good, and on the edge of the data."""
     if wide := {name: ends for name, ends in answer.alike.items() if ends[0] < ends[1]}:
         ranges = listing(
-            [f"{name} from {written(low)} to {written(high)}" for name, (low, high) in wide.items()], 12
+            [f"{raised(name)} from {written(low)} to {written(high)}" for name, (low, high) in wide.items()],
+            12,
         )
         yield f"Mixes that the data cannot tell from {subject} have about these ranges: {ranges}."
     if answer.test_next:
-        ways = listing([f"{way} {name}" for name, way in answer.test_next.items()], 12)
+        ways = listing([f"{way} {raised(name)}" for name, way in answer.test_next.items()], 12)
         yield f"{subject.capitalize()} lies on the edge of the data, so further tests should try {ways}."
 
 
@@ -57,7 +58,7 @@ def _in_words(name: str, answer: Answer, goal: Goal) -> Text:
     sentences = [answer.question]
     if answer.weighed:
         sentences += [*_outcome(answer, answer.weighed, goal), *surroundings(answer, "this mix")]
-    return Strong(f"{name}: "), " ".join([*sentences, *answer.notes])
+    return Strong(f"{name}: "), raised(" ".join([*sentences, *answer.notes]))
 
 
 def _outcome(answer: Answer, mix: Mix, goal: Goal) -> Iterator[str]:

@@ -25,6 +25,12 @@ class Terms:
             return self.views[name].response
         return max((view.titled(name) for view in self.views.values()), key=len)
 
+    def plotted(self, name: str) -> str:
+        """`titled`, for a figure."""
+        if name in self.views:
+            return self.views[name].plotted_response
+        return max((view.plotted(name) for view in self.views.values()), key=len)
+
     def cells(self, setting: Setting) -> dict[str, str]:
         """Each column's title and text. The parts of a ratio share one."""
         ratio, found = self._ratio(setting), {}
