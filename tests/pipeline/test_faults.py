@@ -27,7 +27,11 @@ def rebuilt(built_once, tmp_path_factory):
 def start(project):
     arguments = [*ADEQUA, "run", "--directory", project.folder]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(arguments, start_new_session=True, text=True, **pipes)
+
+    def heed_ctrl_c():  # a shell's background job, as these tests may be, is born ignoring it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    return subprocess.Popen(arguments, start_new_session=True, preexec_fn=heed_ctrl_c, text=True, **pipes)
 
 
 @posix
