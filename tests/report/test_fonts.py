@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from pathlib import Path
 
 import pytest
 from matplotlib import font_manager
@@ -40,12 +41,14 @@ def test_a_font_that_cannot_be_loaded_is_an_error(tmp_path, monkeypatch):
         written("a", tmp_path)
 
 
-def test_fonts_are_kept_under_an_ascii_name_where_one_is_to_be_had(tmp_path, monkeypatch):
+def test_fonts_are_kept_under_an_ascii_name_where_one_is_to_be_had_and_then_removed(tmp_path, monkeypatch):
     (tmp_path / "José").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "José"))
     monkeypatch.setenv("PUBLIC", str(tmp_path))
     with pdf._ascii_temporary_folder():
-        assert tempfile.gettempdir() == str(tmp_path)
+        left = Path(tempfile.mkdtemp())
+        assert left.parents[1] == tmp_path and str(left).isascii()
+    assert not left.exists()
     assert tempfile.gettempdir() == str(tmp_path / "José")
 
 

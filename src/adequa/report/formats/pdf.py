@@ -57,14 +57,15 @@ class _Log(logging.Handler):
 
 @contextlib.contextmanager
 def _ascii_temporary_folder() -> Iterator[None]:
-    """WeasyPrint copies fonts to a temporary folder, which on Windows must have an ASCII name."""
+    """WeasyPrint copies fonts to a temporary folder and may leave them. On Windows its name must be ASCII."""
     before = tempfile.tempdir
     places = [tempfile.gettempdir(), os.environ.get("PUBLIC", ""), os.environ.get("PROGRAMDATA", "")]
-    tempfile.tempdir = next((own for own in places if own.isascii() and os.access(own, os.W_OK)), places[0])
-    try:
-        yield
-    finally:
-        tempfile.tempdir = before
+    place = next((own for own in places if own.isascii() and os.access(own, os.W_OK)), places[0])
+    with tempfile.TemporaryDirectory(dir=place, ignore_cleanup_errors=True) as tempfile.tempdir:
+        try:
+            yield
+        finally:
+            tempfile.tempdir = before
 
 
 @contextlib.contextmanager
