@@ -66,3 +66,15 @@ def test_blocks_of_rows_give_the_fit_of_the_whole():
     reference = np.linalg.lstsq(np.column_stack([np.ones(len(frame)), frame.a, frame.b]), frame.y)[0]
     found = model(frame, predictors=["a", "b"])
     assert [each.estimate for each in found.coefficients.values()] == pytest.approx(reference, rel=1e-10)
+
+
+@pytest.mark.parametrize("n", [60_000, 65_536 + 3])  # the second ends on a block with fewer rows than columns
+def test_a_large_table_agrees_with_lapacks_own_least_squares(monkeypatch, n):
+    monkeypatch.setattr(least_squares, "LARGE_TABLE", 0)
+    frame = pd.DataFrame(np.random.default_rng(n).normal(1, 1, (n, 7)), columns=list("abcdefy"))
+    x = np.column_stack([np.ones(n), frame[list("abcdef")]])
+    estimates, (ss,), *_ = np.linalg.lstsq(x, frame.y)
+    found = model(frame, predictors=list("abcdef")).coefficients.values()
+    assert [each.estimate for each in found] == pytest.approx(estimates, abs=1e-12)
+    errors = np.sqrt(np.linalg.inv(x.T @ x).diagonal() * ss / (n - 7))
+    assert [each.se for each in found] == pytest.approx(errors, rel=1e-10)

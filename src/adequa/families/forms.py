@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -43,7 +44,7 @@ def predictor_variable(name: str, spec: "ModelSpec", centred: bool) -> Variable:
     return Variable(name, quoted(name), centred)
 
 
-class LinearForm(Struct, frozen=True, tag=True):
+class LinearForm(Struct, frozen=True, tag=True, dict=True):
     """A sum of coefficients times products of variables."""
 
     variables: list[Variable]
@@ -52,12 +53,12 @@ class LinearForm(Struct, frozen=True, tag=True):
     components: int = 0  # this many leading variables are the shares of a mixture
     helpers: dict[str, str] = {}
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         names = [variable.name for variable in self.variables]
         return [product_text(monomial, names, "*") or "intercept" for monomial in self.monomials]
 
-    @property
+    @cached_property
     def expression(self) -> str:
         bracketed = [_operand(variable.expression) for variable in self.variables]
         products = [product_text(monomial, bracketed, " * ") for monomial in self.monomials]

@@ -10,6 +10,7 @@ from adequa.stats.monomials import Design
 
 SMALLEST_SINGULAR_VALUE = 1e-6  # relative to the largest, with columns of unit length
 EXACT_FIT = 1e-24  # a residual sum of squares below this share of Σy² is rounding
+LARGE_TABLE = 1_000_000  # cells: a smaller one does not repay the import of SciPy
 TOLERATED_LOSS = 200  # how many times the rounding of a plain sum a result may lose before it is refined
 
 
@@ -24,8 +25,10 @@ def factorise(design: Design, y: Floats) -> Floats:
     """The square triangle R of [X | y]. Its last column holds Qᵀy, then the length of the residuals."""
     width = len(design.monomials) + 1
     blocks = (np.vstack([design.block(rows), y[rows]]).T for rows in row_blocks(design.n, width))
-    triangles = [triangle_of(block) for block in blocks]
-    return triangle_of(np.vstack(triangles)) if len(triangles) > 1 else triangles[0]
+    triangles = list(map(_triangle_by_panels if design.n * width >= LARGE_TABLE else triangle_of, blocks))
+    return (
+        triangle_of(np.vstack(triangles)) if len(triangles) > 1 or len(triangles[0]) < width else triangles[0]
+    )
 
 
 def triangle_of(matrix: Floats) -> Floats:
@@ -33,6 +36,13 @@ def triangle_of(matrix: Floats) -> Floats:
     triangle = np.zeros((matrix.shape[1],) * 2)
     triangle[: len(matrix)] = np.linalg.qr(matrix, mode="r")
     return triangle
+
+
+def _triangle_by_panels(matrix: Floats) -> Floats:
+    """R by LAPACK's recursive routine, which is nearly twice as fast on a tall block."""
+    from scipy.linalg.lapack import dgeqrt
+
+    return np.triu(dgeqrt(min(32, *matrix.shape), matrix, overwrite_a=True)[0][: matrix.shape[1]])
 
 
 def inverse_of(triangle: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from adequa.stats.arrays import Floats
 from adequa.stats.error_structure import ErrorStructure
+from adequa.stats.least_squares import triangle_of
 
 POWERS = np.array([0, 0.25, 0.5, 0.75, 1])
 PRIOR = np.array([4, 1, 1, 1, 4])  # a constant scatter and a constant share of the result are the usual two
@@ -30,17 +31,20 @@ def scatter_growth(
     refits = n * p * p <= MOST_WORK
     freedom = 1.0 if refits else 1 - np.einsum("ij,ij->i", basis, basis)
 
-    def fit(power: float) -> tuple[float, Floats]:
+    def fit(power: float) -> tuple[float, float]:
+        """The deviance, and the residual sum of squares."""
         own = sizes(power)
-        left, spent = errors.whiten(residuals / own), 2 * float(np.sum(freedom * np.log(own)))
-        if refits and p:
-            directions, triangle = np.linalg.qr(errors.whiten(basis.T / own).T)
-            left = left - directions @ (left @ directions)
-            spent += 2 * np.log(np.abs(triangle.diagonal())).sum()
-        return (n - p) * np.log(left @ left) + spent, left
+        lines = np.vstack([basis.T, residuals]) if refits else residuals[None]
+        lines = errors.whiten(lines / own)
+        # The basis is orthonormal, so its cross-products lose digits only as far as the weights differ.
+        is_mild = errors.is_plain and own.max() < 100 * own.min()
+        lengths = np.abs(
+            (np.linalg.cholesky(lines @ lines.T) if is_mild else triangle_of(lines.T)).diagonal()
+        )
+        spent = np.sum(freedom * np.log(own)) + np.log(lengths[:-1]).sum()
+        return 2 * ((n - p) * np.log(lengths[-1]) + spent), float(lengths[-1] ** 2)
 
     deviances = np.array([fit(power)[0] for power in POWERS])
     weights = PRIOR * np.exp((deviances.min() - deviances) / 2)
     power = float(weights @ POWERS / weights.sum())
-    left = fit(power)[1]
-    return Growth(power, float(left @ left) / (n - p), deviances)
+    return Growth(power, fit(power)[1] / (n - p), deviances)

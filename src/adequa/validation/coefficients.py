@@ -10,7 +10,7 @@ from adequa.records.results import Coefficient, Model, Test
 from adequa.stats.arrays import Floats
 from adequa.stats.distributions import t_criticals, t_tails
 from adequa.validation.checks.f_test import f_test, not_run
-from adequa.validation.fit_under_test import FitUnderTest, finite
+from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.verdict import TermTest
 
 
@@ -46,12 +46,12 @@ def coefficients(tested: FitUnderTest, robust_errors: Floats | None) -> dict[str
         df = _deciding_df(tested, tested.df_of(root))
         t_test("_coded", values / np.linalg.norm(root, axis=1) / variance**0.5, df)
         table["t_coded_critical"] = t_criticals(tested.study.term_level / 2, df)
-    columns: dict[str, Any] = {
-        key: map(finite, values.tolist()) for key, values in table.items() if values is not None
-    }
+    columns = {key: values for key, values in table.items() if values is not None}
+    figures = np.column_stack(list(columns.values()))
+    rows: Any = np.where(np.isfinite(figures), figures, np.array(None)).tolist()
     return {
-        name: Coefficient(estimate, role=role, **{key: next(values) for key, values in columns.items()})
-        for name, estimate, role in zip(fit.form.names, fit.estimates.tolist(), roles, strict=True)
+        name: Coefficient(estimate, role=role, **dict(zip(columns, row, strict=True)))
+        for name, estimate, role, row in zip(fit.form.names, fit.estimates.tolist(), roles, rows, strict=True)
     }
 
 

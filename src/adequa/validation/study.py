@@ -115,3 +115,4 @@ def _candidates(
         model = validate_model(tested, start, held_out, dataset.control, ser_limit)
         spans = (Span(fit.spec.transform, own.signature) for own in (tested, start))
         yield name, Candidate(model, *spans)
+        del tested

@@ -42,11 +42,11 @@ def marked_growth(tested: FitUnderTest) -> Finding | None:
     response = tested.observations.response
     if tested.spec.transform or response.min() <= 0 or response.max() < MARKED * response.min():
         return None
-    if not (uneven := Uneven.of(tested)):
+    low, high = np.maximum(np.quantile(tested.fit.fitted, [0.05, 0.95]), response.min())
+    if high < MARKED * low or not (uneven := Uneven.of(tested)):
         return None
     deviances = uneven.growth.deviances
     power = float(POWERS[deviances.argmin()])
-    low, high = np.maximum(np.quantile(tested.fit.fitted, [0.05, 0.95]), uneven.floor)
     if (high / low) ** power < MARKED or deviances[0] - deviances.min() < chi2_critical(STRICT_LEVEL, 1):
         return None
     weights = None

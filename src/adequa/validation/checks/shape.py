@@ -21,16 +21,14 @@ def curvature(tested: FitUnderTest) -> Test:
     if not (lacking := without_a_square(tested)):
         return not_run("curvature.nothing_new")
 
-    def squares() -> Floats:
-        lines = np.empty((len(lacking), tested.n))
-        for line, values in zip(lines, lacking.values(), strict=True):
-            np.square(_standardised(values), out=line)
-        return lines
-
-    test = _tested(tested, "curvature", squares(), least_rank=1)
+    squares = np.empty((len(lacking), tested.n))
+    for line, values in zip(squares, lacking.values(), strict=True):
+        np.square(_standardised(values), out=line)
+    test = _tested(tested, "curvature", squares, least_rank=1)
     if test.matters and test.finding:
-        new = new_directions(tested.plain_basis, squares())[0]
-        lengths = np.linalg.norm(new, axis=1)
+        # Without weights, the test has left in `squares` what each adds to the model.
+        new = squares if tested.errors.weights is None else new_directions(tested.plain_basis, squares)[0]
+        lengths = np.sqrt(np.einsum("ij,ij->i", new, new))
         new /= np.where(lengths > 1e-6, lengths, np.inf)[:, None]
         best = new[np.abs(new @ tested.fit.residuals).argmax()]
         # With centre points alone, every square is the same column.
