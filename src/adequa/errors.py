@@ -47,6 +47,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 def listing(items: Sequence[object], most: int = 8) -> str:
     """'a, b and c', cut short after `most` items."""
+    most += len(items) == most + 1  # "and 1 more" is no shorter
     words = [str(item) for item in items[:most]]
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")

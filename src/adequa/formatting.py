@@ -4,6 +4,7 @@ import math
 import re
 
 BLANK = "–"
+TIE = 1e-6  # of the last digit. So near a half rounds up, as in Excel, whatever the machine's rounding noise.
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 TYPED_POWER = re.compile(r"(?<![^\s/(\[·.])([mcdk]?m|in|ft|yd)\^?([23])(?![^\s/)\]])")
 PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
@@ -15,7 +16,7 @@ def number(value: float | None, digits: int = 4) -> str:
         return BLANK
     if value == 0:
         return "0"
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    mantissa, exponent = f"{value * (1 + TIE / 10**digits):.{digits - 1}e}".split("e")
     if -4 <= int(exponent) < 8:
         return fixed(value, max(digits - 1 - int(exponent), 0))
     return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(SUPERSCRIPTS)}"
@@ -31,12 +32,16 @@ def fixed(value: float | None, decimals: int) -> str:
     if value is None or not math.isfinite(value):
         return BLANK
     grouping = "," if abs(value) >= 10_000 else ""
-    return f"{value:z{grouping}.{decimals}f}".replace("-", "−")
+    return f"{_rounded(value, decimals):z{grouping}.{decimals}f}".replace("-", "−")
+
+
+def _rounded(value: float, decimals: int) -> float:
+    return round(float(value) + math.copysign(TIE / 10**decimals, value), decimals)
 
 
 def share(value: float | None, decimals: int = 4) -> str:
     """An R² or the like, which never rounds up to a perfect 1."""
-    while value is not None and value < 1 and round(value, decimals) == 1 and decimals < 12:
+    while value is not None and value < 1 and _rounded(value, decimals) == 1 and decimals < 12:
         decimals += 1
     return number(value) if value is not None and value < -1000 else fixed(value, decimals)
 
@@ -67,8 +72,10 @@ def p_value(p: float | None, level: float | None = None) -> str:
     level = level or 0.05
     if p < min(level, 0.001):
         return f"< {short(min(level, 0.001), 2)}"
+    if p > 0.999:
+        return "> 0.999"
     decimals = 3
-    while decimals < 9 and (round(p, decimals) in (level, 0) or (round(p, decimals) < level) != (p < level)):
+    while decimals < 9 and ((shown := _rounded(p, decimals)) in (level, 0) or (shown < level) != (p < level)):
         decimals += 1
     return fixed(p, decimals)
 
@@ -76,7 +83,7 @@ def p_value(p: float | None, level: float | None = None) -> str:
 def p_clause(p: float | None, level: float | None = None) -> str:
     """'p = 0.012' or 'p < 0.001'."""
     text = p_value(p, level)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
+    return f"p {text}" if text[0] in "<>" else f"p = {text}"
 
 
 def beside_limit(value: float, limit: float, digits: int = 3) -> str:

@@ -8,6 +8,7 @@ from adequa.expressions.evaluate import evaluate
 from adequa.report.document import Figure, Table
 from adequa.report.formats import html
 from adequa.report.sections import build_document
+from reports import block, example_document, rows, value, words
 
 
 def section(inputs):
@@ -47,3 +48,22 @@ def test_the_worked_prediction_follows_from_its_printed_digits(subject_of, name)
     )
     totals = [value(worked.expression), value(worked.products or worked.expression), worked.total]
     assert totals == pytest.approx([predicted.value] * 3, rel=5e-4)
+
+
+def test_a_trough_along_one_predictor_is_not_called_one_in_every_direction():
+    text = words(example_document("box-behnken"))  # its absorption falls steadily with w/b
+    assert "Along Metakaolin (%) alone, the prediction has a trough" in text
+    assert "every direction" not in text + words(example_document("replacement"))  # which rises with age
+
+
+def test_rounding_a_goal_costs_no_more_than_rounding_the_same_grade():
+    document = example_document("replacement")
+    goal = next(row for row in rows(document, "mixes") if row["Mix for"] == "most-ash")
+    grade = next(row for row in rows(document, "grades") if row["Grade"] == "25")
+    assert value(goal["RHA (%)"]) == pytest.approx(value(grade["RHA (%)"]), abs=0.1)
+
+
+def test_of_several_responses_one_is_worked_by_hand_and_each_states_its_box_cox_power():
+    document = example_document("box-behnken")
+    assert [own for own in document.numbers if own.endswith("--worked")] == ["strength---reduced--worked"]
+    assert "Box–Cox power" in [row[0] for row in block(document, "slump---reduced--measures").rows]

@@ -82,6 +82,13 @@ def test_dunnetts_t_is_that_of_statsmodels_and_its_p_that_of_the_integral(gaps):
     assert np.array_equal(experiment_of(frame)[1].dunnett_p, compared.dunnett_p, equal_nan=True)
 
 
+def test_dunnetts_p_is_that_of_multcomp():
+    """R 4.2, multcomp 1.4-22: summary(glht(aov(value ~ ash), mcp(ash = "Dunnett"))) on the 28-day cubes."""
+    _, compared, cells = experiment_of(replacement(2, gaps=True))
+    own = cells[(cells.age == 28) & (cells.ash > 0)].sort_values("ash").index
+    assert compared.dunnett_p[own] == pytest.approx([0.43065, 0.81878, 0.74012, 0.09045], abs=1e-3)
+
+
 def test_the_models_difference_has_the_interval_of_statsmodels():
     frame = replacement(3)
     models = {"m": {"family": "interactions", "batch_effect": False}}

@@ -67,6 +67,12 @@ PROBE = """<iframe src="report.html" style="width: 390px; border: 0" onload="
     pictures: [...page.images].map(image => image.naturalWidth > 0 && image.alt.length > 0),
     links: [...page.links].every(link => !link.hash || page.getElementById(link.hash.slice(1))),
     crowded: [...page.querySelectorAll('td, th')].filter(c => c.scrollWidth > c.clientWidth + 1).length,
+    split: [...page.querySelectorAll('th')].flatMap(({firstChild: text}) =>
+      [...(text?.data ?? '').matchAll(/(?<![^ ])[A-Za-z]{2,12}(?![^ ])/g)].filter(word => {
+        const range = page.createRange();
+        range.setStart(text, word.index), range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+      }).map(String)),
     cut: boxes.some(box => hidden(box) > 1),
     uncued: boxes.filter(box => hidden(box) > 1 && !hasCue(box)).length,
     fitting: boxes.some(box => !hasCue(box)),
@@ -96,6 +102,7 @@ def test_chromium_shows_it_on_a_phone_without_errors_or_requests(built, name, tm
     found = json.loads(re.search(r"<body>({.*})", done.stdout)[1])
     assert set(found.pop("pictures")) == {True}
     assert found.pop("back") == "fixed" and found.pop("cut") and found.pop("fitting")
+    assert found.pop("split") == []
     assert found == {"overflow": 0, "requests": 0, "links": True, "crowded": 0, "uncued": 0, "shrunk": 0}
     assert "CONSOLE" not in done.stderr
 

@@ -171,7 +171,9 @@ def test_a_lattice_has_its_own_workings_and_no_empty_ones():
         "3",
     ]
     betas = [one_line(own.body) for own in after(document, label + "scheffe")[:10]]
-    assert betas[5].startswith("β_13 = 4 × 35.7000 − 2 × 38.5033 − 2 × 26.1167 = 13.5600")
+    for line in betas[4:]:  # an examiner's calculator must give each to its last digit
+        between, first, second, result = map(value, re.findall(r"[×=] (−?[\d.]+)(?! ×)(?![\d.])", line))
+        assert 4 * between - 2 * first - 2 * second == pytest.approx(result, abs=5.1e-5)
     for corners in ((1,), (2, 4)):  # the equation's own coefficients, as its value at the lattice's points
         x = {f"X{at}": (at in corners) / len(corners) for at in range(1, 5)}
         assert right_side(block(document, label + "equation"), x) == pytest.approx(

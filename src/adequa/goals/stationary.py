@@ -63,6 +63,7 @@ def stationary(space: Space, point: Floats) -> Stationary | None:
         "peak" if curvatures.max() < 0 else "trough" if curvatures.min() > 0 else "saddle",
         setting if np.isfinite(np.array(list(setting.values()))).all() else {},
         not there.is_outside()[0],
+        [] if len(curved) == len(natural) else list(numbers),
     )
 
 

@@ -12,7 +12,7 @@ from adequa.goals.trial import Trial
 from adequa.stats.arrays import Floats
 
 NEAR_A_TARGET = 0.03  # of the response's spread
-SLIGHT, BEARABLE = 0.04, 0.15  # what rounding may cost, as shares of the objective's spread
+SLIGHT, BEARABLE = 0.02, 0.025  # what rounding may cost, as shares of the objective's spread
 MOST_FINER = 3
 MOST_NEIGHBOURS = 1300
 RETREATS = (0.005, 0.015, 0.04)  # of the way to the middle of what is allowed

@@ -133,8 +133,8 @@ def _notes(study: Study, fitted: Observations) -> list[str]:
     if fitted.groups and not study.group:
         notes.append(
             "Rows that differ only in age are taken to be one mix, which makes "
-            f"{len(fitted.groups.levels):,} mixes. If each row was mixed on its own, declare replicates: "
-            "independent."
+            f"{len(fitted.groups.levels):,} mixes. (Had each row been mixed on its own, the study would say "
+            "replicates: independent.)"
         )
     settings = int(fitted.settings.max()) + 1
     if not averages_batches(study) and settings < fitted.n:

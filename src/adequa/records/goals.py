@@ -83,6 +83,7 @@ class Stationary(Struct, frozen=True):
     kind: Literal["peak", "trough", "saddle", "ridge"]
     setting: Setting
     inside: bool  # the data
+    along: list[str] = []  # the predictors of which alone this is true, if others are straight or held
 
 
 class Grade(Struct, frozen=True):

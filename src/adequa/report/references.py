@@ -42,6 +42,17 @@ WORKS = {
             "note": f"Version {__version__}, computer software",
         },
     ),
+    "Anya et al. 2015": _article(
+        "anya2015",
+        ["Anya, C. U.", "Osadebe, N. N.", "Anike, E. E.", "Onyia, W. O."],
+        2015,
+        "Prediction of compressive strength and water absorption of sand-quarry dust blocks using Osadebe's "
+        "regression model",
+        "International Journal of Engineering Research and Development",
+        11,
+        "3",
+        "43–49",
+    ),
     "Box and Cox 1964": _article(
         "box1964",
         ["Box, G. E. P.", "Cox, D. R."],

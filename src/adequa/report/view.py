@@ -70,6 +70,7 @@ class View:
     declared: frozenset[str]  # the study keys that the user set
     prefix: str = ""  # of every label, in a report of several responses
     folder: str = ""  # where its tables are, in such a report
+    is_first: bool = True  # of its responses
 
     @property
     def results(self) -> Results:

@@ -57,14 +57,13 @@ def described(spec: ModelSpec) -> str:
         family = "a linear model grown by products and squares"
     elif spec.prune and family.startswith("a "):
         family = family.replace("a ", "a pruned ", 1)
-    logarithms = [f"ln({name})" for name in spec.log or []]
     additions = {
         " in pseudo components": spec.vertices,
         f" crossed with {listing(spec.process or [])}": spec.process,
-        f" in {listing(logarithms)}" if not spec.process else f", as {listing(logarithms)}": logarithms,
+        f" that takes the logarithm of {listing(spec.log or [])}": spec.log,
         " with its own coefficients for each level": spec.by_factor,
         " without an intercept": not spec.intercept,
-        f" for the {spec.scale.words} of the response": spec.transform,
+        f"{',' * bool(spec.log)} for the {spec.scale.words} of the response": spec.transform,
         " after pruning": spec.prune and not family.startswith("a "),
         f", weighted by {spec.weights}": spec.weights,
     }
@@ -102,3 +101,15 @@ def why_tests_differ(model: Model) -> str:
         f"These textbook figures take every observation to be {listing(assumed)}. The test that decides "
         f"allows for {listing(allowed)}, and {deciding}."
     )
+
+
+def why_errors_differ(model: Model) -> str:
+    """Why each term's deciding test is not the textbook's."""
+    why = [
+        "Several results of one mix are not several mixes: the textbook formula overrates what they say "
+        "about the mix, and underrates what they say about age or whatever else varies within it."
+    ] * bool(model.batch)
+    why += ["The textbook formula lets the least precise observations count as much as the best."] * bool(
+        model.spec.weights
+    )
+    return " ".join(why)

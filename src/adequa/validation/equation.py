@@ -49,7 +49,8 @@ def rounded(tested: FitUnderTest) -> tuple[int, list[str]]:
     sizes = np.abs(estimates) * np.linalg.norm(tested.fit.natural_triangle, axis=0)
     shown = np.where(sizes < 1e-9 * allowed, 0, estimates)
     for digits in range(FEWEST_DIGITS, MOST_DIGITS + 1):
-        texts = [f"{value:z.{digits}g}" for value in shown.tolist()]
+        halves_up = shown * (1 + 1e-6 / 10**digits)  # as in the tables
+        texts = [f"{value:z.{digits}g}" for value in halves_up.tolist()]
         # No fitted value moves by more than the length of all the changes times the root of its leverage.
         change = tested.fit.natural_triangle @ (np.array(texts, float) - estimates)
         if np.linalg.norm(change) * math.sqrt(tested.plain_leverage.max()) <= allowed:

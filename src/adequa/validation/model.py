@@ -35,6 +35,7 @@ def validate_model(
     held_out: HeldOut,
     control: Observations | None,
     ser_limit: float | None,
+    unit: str | None,
 ) -> Model:
     """`start` is the fit that this one was pruned or grown from, or else itself."""
     study, alpha = tested.study, chosen_alpha(start)
@@ -83,7 +84,8 @@ def validate_model(
         **_measures(tested, held_out),
     )
     return _judged(
-        Evidence(model, term_tests(tested, model), alpha, study.term_level, study.criteria, ser_limit), study
+        Evidence(model, term_tests(tested, model), alpha, study.term_level, study.criteria, ser_limit, unit),
+        study,
     )
 
 

@@ -63,7 +63,8 @@ def _errors(tested: FitUnderTest, tests: dict[str, Test]) -> Iterator[Finding]:
         yield Finding("weights", weights=tested.spec.weights)
     if (batch := tested.fit.batch) and batch.separable:
         sizes = {"sd": (batch.ratio * batch.variance) ** 0.5, "within": batch.variance**0.5}
-        yield Finding("batch" if batch.ratio else "batch.none", groups=len(tested.errors.sizes), **sizes)
+        code, transform = "batch" if batch.ratio else "batch.none", tested.spec.transform
+        yield Finding(code, groups=len(tested.errors.sizes), transformed=bool(transform), **sizes)
     elif batch:
         yield Finding(
             "few_groups" if batch.vagueness else "batch.no_repeats", groups=len(tested.errors.sizes)

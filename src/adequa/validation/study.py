@@ -112,7 +112,9 @@ def _candidates(
         if fit.choice and from_start is not None:
             fixed = with_fixed_terms(tested, folds) if fit.choice.added or fit.choice.dropped else from_start
             held_out = HeldOut(with_terms_chosen_again(tested, folds), fixed)
-        model = validate_model(tested, start, held_out, dataset.control, ser_limit)
+        model = validate_model(
+            tested, start, held_out, dataset.control, ser_limit, dataset.units.get(study.response)
+        )
         spans = (Span(fit.spec.transform, own.signature) for own in (tested, start))
         yield name, Candidate(model, *spans)
         del tested

@@ -31,6 +31,7 @@ class Evidence:
     term_alpha: float
     criteria: Criteria
     ser_limit: float | None
+    unit: str | None = None  # of the response
 
     def weak_terms(self) -> list[TermTest]:
         return [term for term in self.terms if term.p is None or term.p >= self.term_alpha]
@@ -111,7 +112,11 @@ def _r2_gap(on: Evidence) -> Finding | None:
 
 def _ser(on: Evidence) -> Finding | None:
     ser, limit = on.model.ser_response, on.ser_limit
-    return Finding("ser", ser=ser, limit=limit) if ser and limit is not None and ser > limit else None
+    return (
+        Finding("ser", ser=ser, limit=limit, unit=on.unit)
+        if ser and limit is not None and ser > limit
+        else None
+    )
 
 
 def _rejects(name: str) -> Rule:
@@ -240,4 +245,6 @@ def _by_controls_alone(control: Control, on: Evidence) -> tuple[Verdict, Finding
     tracks = (control.r2 or 0) > 0 and control.tracking.p is not None and control.tracking.p < on.alpha
     close = on.ser_limit is None or (control.rmse_bound or 0) <= on.ser_limit
     figures = {"n": control.n, "rmse": control.rmse, "bound": control.rmse_bound, "limit": on.ser_limit}
-    return BY_CONTROLS[tracks, close], Finding("controls_alone", tracks=tracks, close=close, **figures)
+    return BY_CONTROLS[tracks, close], Finding(
+        "controls_alone", tracks=tracks, close=close, unit=on.unit, **figures
+    )

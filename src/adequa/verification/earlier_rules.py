@@ -56,7 +56,7 @@ def _fitted_again(models: dict[str, Model], extract: Extract, study: Study) -> d
         if isinstance(fit, Fit):
             fit = with_terms(fit, model.terms, observations) if model.spec.chooses_terms else fit
             tested = FitUnderTest(fit, observations, study)
-            found[key] = validate_model(tested, tested, HeldOut(None, None), None, None)
+            found[key] = validate_model(tested, tested, HeldOut(None, None), None, None, None)
     return found
 
 

@@ -109,14 +109,14 @@ SENTENCES = {
         "The result of {rows} is too far from the model to be chance. Check the lab record, and exclude it "
         "only for a cause found there."
     ),
-    "outlier.clear": "No outlier was detected; the largest residual is in {rows}.",
+    "outlier.clear": "No outlier was detected; no result is more unusual than that of {rows}.",
     "leverage.found": (
         "The mix of {rows} lies far from the others. Further mixes near there would steady the fit."
     ),
     "leverage.clear": "No setting lies unusually far from the others.",
     "cook.found": "The coefficients would change markedly without {rows}: confirm by a repeat.",
     "cook.clear": (
-        "No single observation was found to steer the fit; the most influential is {rows}, at "
+        "No single observation was found to steer the fit; none has more influence than {rows}, at "
         "{largest:number.2}."
     ),
     "shapiro_wilk.size": "It is defined for 3 to {most:,} observations. Judge by the normal quantile plot.",

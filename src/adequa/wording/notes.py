@@ -1,6 +1,7 @@
 """Why a figure is blank or approximate, and what is odd about the rows."""
 
 from adequa.errors import counted
+from adequa.formatting import number
 
 SENTENCES = {
     "no_scatter": "{why} That is why F and the t tests are blank.",
@@ -24,10 +25,10 @@ SENTENCES = {
         "Each observation is weighted by {weights}. The tests and intervals use the weights; R² and the "
         "SER do not."
     ),
-    "batch": (
-        "The results of one mix share an error. Among the {groups:,} mixes it has a standard deviation of "
-        "{sd:number.3}, beside {within:number.3} within a mix, on the scale of the fit. The tests and "
-        "intervals allow for this batch effect; R² and the SER use the plain residuals."
+    "batch": lambda groups, sd, within, transformed: (
+        f"The results of one mix share an error. Among the {groups:,} mixes it has a standard deviation of "
+        f"{number(sd, 3)}, beside {number(within, 3)} within a mix{', after the transform' * transformed}. "
+        "The tests and intervals allow for this batch effect; R² and the SER use the plain residuals."
     ),
     "batch.none": (
         "The results of one mix may share an error. Among the {groups:,} mixes this batch effect is "

@@ -24,6 +24,8 @@ def _explanation(
             + (f" = {short(alpha / tried, 3)}" if alpha else "")
             + (f"; {primary}, declared as primary, needs only α." if primary else ".")
         )
+        if tried < candidates:
+            sentences.append("A pruned model, or the same model in another form, does not count again.")
     if by_level := [name for name in barred if name not in untracked]:
         sentences.append(f"That rules out {listing(by_level)}.")
     if flat := [name for name in barred if name in untracked]:
@@ -35,11 +37,11 @@ def _explanation(
     elif candidates == 1:
         sentences.append(f"The only candidate, {recommended}, qualifies.")
     elif rivals == 1:
-        sentences.append(f"Of the candidates that qualify, the model {recommended} has the best verdict.")
+        sentences.append(f"Of the candidates that qualify, the model “{recommended}” has the best verdict.")
     else:
         measure = "error on the control mixes" if by_controls else "cross-validated error"
         sentences.append(
-            f"Of the {counted(rivals, 'qualifying candidate')} with the best verdict, {recommended} is "
+            f"Of the {counted(rivals, 'qualifying candidate')} with the best verdict, “{recommended}” is "
             f"the simplest within 2% of the lowest {measure}."
         )
     if logged and rivals > 1:

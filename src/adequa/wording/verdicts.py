@@ -1,6 +1,6 @@
 """The reasons for a verdict."""
 
-from adequa.formatting import beside_limit, number, p_clause, short
+from adequa.formatting import beside_limit, number, p_clause, short, with_unit
 
 HINTS = {
     "bend": "the curved residuals point to the structure",
@@ -19,16 +19,18 @@ def _failed_f(f: float, p: float, alpha: float, sign: str) -> str:
     )
 
 
-def _by_controls(n: int, rmse: float, bound: float, limit: float | None, tracks: bool, close: bool) -> str:
+def _by_controls(
+    n: int, rmse: float, bound: float, limit: float | None, tracks: bool, close: bool, unit: str | None
+) -> str:
     trend = "rise with its predictions" if tracks else "were not shown to follow its predictions"
     sentences = [
         BY_CONTROLS.format(n=n),
-        f"Their results {trend}, which miss them by an RMSE of {number(rmse, 3)}",
+        f"Their results {trend}, which miss them by an RMSE of {with_unit(number(rmse, 3), unit)}",
     ]
     if limit is not None:
         sentences.append(
-            f"The true error may be up to {beside_limit(bound, limit)}, {'within' if close else 'beyond'} "
-            f"the limit of {beside_limit(limit, bound)}"
+            f"The true error may be up to {with_unit(beside_limit(bound, limit), unit)}, "
+            f"{'within' if close else 'beyond'} the limit of {with_unit(beside_limit(limit, bound), unit)}"
         )
     sentences += ["They vary too little to tell more"] * (close and not tracks)
     return ". ".join(sentences) + "."
@@ -63,8 +65,9 @@ SENTENCES = {
     "r2_gap": lambda gap, limit: (
         f"Adjusted R² lies {beside_limit(gap, limit, 2)} below R², more than {short(limit)}."
     ),
-    "ser": lambda ser, limit: (
-        f"The SER is {beside_limit(ser, limit)}, above the limit of {beside_limit(limit, ser)}."
+    "ser": lambda ser, limit, unit: (
+        f"The SER is {with_unit(beside_limit(ser, limit), unit)}, above the limit of "
+        f"{with_unit(beside_limit(limit, ser), unit)}."
     ),
     "r2_cv.no_better": (
         "It predicts left-out observations no better than their mean (cross-validated R² {r2_cv:share.3})."

@@ -27,7 +27,7 @@ def stack_note(stack: Stack, blocks: list[Block]) -> str:
         if part.file or part.sheet or part.header_row:
             sources.append(f"the table in row {block.table.header.rows[0] + 1} of '{block.table.name}'")
         parts.append(f"{name} from {' of '.join(sources) or 'the first table'}")
-    return f"The parts were stacked, and the new column '{stack.by}' names each: {'; '.join(parts)}."
+    return f"The parts were stacked into one table, in which '{stack.by}' is {'; '.join(parts)}."
 
 
 def _with_new_columns(stack: Stack, name: str, block: Block, label: str) -> Block:

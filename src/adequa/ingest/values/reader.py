@@ -116,7 +116,7 @@ class Reader:
         for text, rows in _by_text(odd.tolist(), texts[odd].tolist()).items():
             if meanings and (value := meanings.get(word_key(text))) is not None:
                 meant.append((rows, value))
-                self.note(rows, f"'{text}' was read as {value:g} (words)")
+                self.note(rows, f"'{text}' was read as {value:g}")
             elif self._is_gap(text, rows):
                 continue
             elif number := quantity(text, self.mark):

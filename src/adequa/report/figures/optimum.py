@@ -9,6 +9,7 @@ from adequa.formatting import short
 from adequa.records.guide import Map
 from adequa.report.document import TEXT_WIDTH_MM, Figure
 from adequa.report.figures.style import BAND, BLUE, GREY, ORANGE, make_room, name_axes, wrapped
+from adequa.report.view import lowered
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,7 +51,7 @@ def optimum_figure(label: str, maps: Sequence[Map], titled: Callable[[str], str]
             if len(own.axes) == 2:
                 name_axes(axes, names[0], names[1], (room, PANEL_MM - 18))
             axes.set_title(
-                wrapped(own.goal, room, most_lines=1),
+                wrapped(own.goal, room, most_lines=1) * (len(maps) > 1),
                 fontsize=9,
                 loc="left" if len(own.axes) == 3 else "center",
             )
@@ -71,13 +72,14 @@ def optimum_figure(label: str, maps: Sequence[Map], titled: Callable[[str], str]
 
 
 def _caption(maps: Sequence[Map], shown: Callable[[Map], str]) -> str:
-    text = "The star marks the chosen mix." if maps[0].goal else "The star marks the highest prediction."
+    text = "The mix chosen for each goal" if maps[1:] else f"The mix chosen for the goal “{maps[0].goal}”"
+    text = (text if maps[0].goal else "The mix with the highest prediction") + ", marked by a star."
     text += " The shaded region meets every limit." * any(own.allowed is not None for own in maps)
     text += " Hatching marks what lies beyond the data." * any(own.beyond.mean() > 0.01 for own in maps)
     described: dict[str, list[str]] = {}
     for own in maps:
         held = ", ".join(
-            f"{name} = {value if isinstance(value, str) else short(value, 3)}"
+            f"{lowered(name)} = {value if isinstance(value, str) else short(value, 3)}"
             for name, value in own.held.items()
         )
         what = (
@@ -122,6 +124,8 @@ def _contours(axes: "Axes", own: Map) -> None:
         )
     if np.ptp(usual) > 1e-9 * np.abs(usual).max():
         levels = MaxNLocator(6).tick_values(usual.min(), usual.max())
+        if not own.response:  # a desirability drops to 0 too steeply for the grid
+            levels = levels[levels > 0.4 * usual.max()]
         lines = axes.tricontour(mesh, values, levels=levels, colors=BLUE, linewidths=0.6, linestyles="solid")
         # Matplotlib would label the straightest stretch, which on a straight line rounding noise decides.
         longest = (max(pieces, key=len) for pieces in lines.allsegs if pieces)
@@ -157,7 +161,12 @@ def _frame(axes: "Axes", names: list[str], corners: Any) -> None:
         names, corners, ((0, -0.07, "left"), (1, -0.07, "right"), (0.57, HEIGHT, "left")), strict=True
     ):
         axes.text(
-            x, y, wrapped(f"{name} = {short(share, 2)}", 24, most_lines=2), ha=side, va="top", fontsize=8
+            x,
+            y,
+            wrapped(f"{lowered(name)} = {short(share, 2)}", 24, most_lines=2),
+            ha=side,
+            va="top",
+            fontsize=8,
         )
     axes.set(aspect="equal", xlim=(-0.03, 1.03), ylim=(-0.03, HEIGHT + 0.02))
     axes.set_axis_off()

@@ -95,7 +95,7 @@ def _contours(shown: ModelView, surfaces: list[Surface]) -> Figure:
         bar = canvas.add_axes((1 - 23 / size[0], box.y0, 3 / size[0], box.height))
         canvas.colorbar(filled[0], bar).set_label(wrapped(view.plotted_axis("Predicted"), room[1], 2))
 
-    setting = held_setting(shown, surfaces[0].columns if across == 1 else ())
+    setting = held_setting(shown, set.intersection(*(set(own.columns) for own in surfaces)))
     held = f" Where it is not on an axis, a predictor is held: {setting}." if setting else ""
     held += " Each corner is labelled with its component's share there." * is_ternary
     sampled = "a regular sample of the mixes" if view.results.n >= MOST_POINTS else "the mixes"

@@ -16,6 +16,7 @@ from adequa.report.formats.measure import (
 
 GUTTER = 1.0  # between two columns
 INDENT = 0.8  # of text that follows a column of numbers, which would else crowd it
+AIR = 0.7  # for numbers that fill their column, whose width is exact where that of words is generous
 LINES_IN_A_CELL = 4  # a column is kept wide enough for about so many
 LONGEST_LINE = 40.0
 
@@ -83,14 +84,16 @@ def column_width(table: Table, index: int, document: Document) -> Width:
     word, line = extent(column.title, document)
     least = BOLD * max(word, min(line / LINES_IN_A_CELL, LONGEST_WORD), 1)
     wanted = BOLD * min(line, max(LONGEST_WORD, line / 2))
+    figures = 0.0
     for number, row in enumerate(table.rows):
         weight = BOLD if number in table.marked else 1
         word, line = extent(row[index], document)
         whole = column.numeric and line <= LONGEST_WORD * 1.5  # a longer cell is a remark, not a number
         least = max(least, weight * (line if whole else max(word, min(line, LONGEST_LINE) / LINES_IN_A_CELL)))
         wanted = max(wanted, weight * min(line, LONGEST_LINE))
+        figures = max(figures, whole * weight * line)
     indent = INDENT if is_indented(table, index) else 0
-    return Width(least + indent, max(least, wanted) + indent)
+    return Width(least + indent, max(least, wanted) + indent + AIR * (figures > 0.9 * wanted))
 
 
 def is_indented(table: Table, index: int) -> bool:
@@ -118,4 +121,4 @@ def _extent(span: Span, document: Document) -> tuple[float, float]:
 def is_short(table: Table, document: Document) -> bool:
     """Whether the table is small enough to keep on one page."""
     letters = sum(len(plain(cell, document)) for row in table.rows for cell in row)
-    return len(table.rows) <= 12 and letters <= 900
+    return len(table.rows) <= 16 and letters <= 750

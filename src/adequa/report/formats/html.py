@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from adequa.errors import InputError
 from adequa.report.document import Document
+from adequa.report.formats.columns import is_short
 from adequa.report.formats.html_calculator import as_data
 from adequa.report.formats.html_tables import layouts
 from adequa.report.formats.html_text import is_long_formula, maths_html, text_html
@@ -31,6 +32,7 @@ def page(document: Document, template: str = "report.html.j2") -> str:
         text=partial(text_html, numbers=document.numbers),
         maths=maths_html,
         as_data=as_data,
+        is_short=partial(is_short, document=document),
         layouts=partial(layouts, document=document),
         kind=lambda block: type(block).__name__,
     )

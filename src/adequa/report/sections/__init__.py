@@ -100,8 +100,10 @@ def build_document(inputs: ReportInputs) -> Document:
 def views_of(parts: dict[str, AnalysedResponse], declared: dict[str, frozenset[str]]) -> dict[str, View]:
     slug = slugs(parts)
     return {
-        name: View(part, declared[name], f"{slug[name]}---", f"{name}/") if name else View(part, declared[""])
-        for name, part in parts.items()
+        name: View(part, declared[name], f"{slug[name]}---", f"{name}/", not index)
+        if name
+        else View(part, declared[""])
+        for index, (name, part) in enumerate(parts.items())
     }
 
 

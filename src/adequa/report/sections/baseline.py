@@ -21,7 +21,7 @@ from adequa.stats.arrays import Ints
 MOST_CELLS_PRINTED = 120
 SOURCES = {"mix": "Mix", "age": "Age", "both": "Mix × age", "error": "Error", "total": "Total"}
 SHARED_BATCHES = (
-    "The customary tests are printed because examiners ask for them, and never decide. They count every "
+    "These two tests are given because they are customary, and they decide nothing. They count every "
     "specimen as a separate trial, but the specimens of one batch share that batch's errors. So they show "
     "that two batches differ, and cannot show that two mixes do: that takes a second batch of each, or a "
     "model that draws on all the mixes."

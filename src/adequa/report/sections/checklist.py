@@ -66,7 +66,12 @@ def _by_controls(lead: ModelView) -> Table:
     ]
     if limit and bound is not None:
         rows.append(
-            ["Largest error", beside_limit(bound, limit), f"≤ {short(limit, 4)}", yes_no(bound <= limit)]
+            [
+                "Largest error",
+                beside_limit(bound, limit),
+                f"≤ {beside_limit(limit, bound)}",
+                yes_no(bound <= limit),
+            ]
         )
     note = (
         "The trend is that of measured with predicted values. The largest error is the most that the true "

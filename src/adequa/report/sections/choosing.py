@@ -1,17 +1,19 @@
 """Choosing a mix: the highest and lowest predictions, the goals, the grades, and a worked prediction."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
+from adequa.errors import listing
 from adequa.formatting import number, short
 from adequa.records.goals import Extremes, Optimum, Setting, Stationary, Tested
 from adequa.records.guide import Guide, Worked
-from adequa.report.document import Block, Formula, Heading, Paragraph, Span, Strong, Text
+from adequa.report.document import Block, Formula, Heading, Paragraph, Strong, Text
 from adequa.report.figures.optimum import optimum_figure
 from adequa.report.maths import Atom, Maths, Row
-from adequa.report.sections.goals import FOR, goal_rows, goals, surroundings
+from adequa.report.sections.goals import FOR, alike, goal_rows, goals, ways
 from adequa.report.sections.mix_tables import MixRow, Terms
 from adequa.report.typeset import as_maths, equation
-from adequa.report.view import ModelView, View
+from adequa.report.view import ModelView, View, lowered
 from adequa.study.goal_rules import response_name
 
 LABEL = "choosing"  # the calculator's script looks for it
@@ -93,8 +95,8 @@ def _mixes(label: str, subjects: list[str], rows: list[MixRow], terms: Terms) ->
 def _extremes(view: View, optimum: Optimum, terms: Terms) -> Block:
     main = optimum.extremes[optimum.main]
     sentences = [
-        f" gives the optimum: the highest and the lowest prediction of the model {view.results.recommended} "
-        "within its data.",
+        " gives the optimum: the highest and the lowest prediction of the model "
+        f"“{view.results.recommended}” within its data.",
         *["That model is fit only for decisions, so these are mixes to try."] * main.highest.to_try,
         ROUNDED,
         *_about(view, main, optimum.stationary, terms),
@@ -122,12 +124,20 @@ def _about(view: View, main: Extremes, stationary: Stationary | None, terms: Ter
     at = f"At {terms.in_words(main.at)}, the" if main.at else "The"
     had = f", with {terms.in_words(best)}" * bool(best)
     yield f"{at} highest result that was measured is {view.amount(main.highest_tested.measured)}{had}."
-    yield from surroundings(main.highest, "the highest")
+    yield from alike(main.highest, "the highest")
+    # Whether high or low is good is the reader's to say.
+    for side, answer, moves in (("highest", main.highest, "rise"), ("lowest", main.lowest, "fall")):
+        if answer.test_next:
+            yield f"The {side} lies on the edge of the data, and may {moves} further with {ways(answer)}."
     if stationary and stationary.kind == "ridge":
         yield "The quadratic surface is a ridge, so it has no single stationary point."
     elif stationary:
         place = f"at {terms.in_words(_rounded(stationary))}" if stationary.inside else "beyond the data"
-        yield f"The stationary point of the quadratic lies {place}. It is {SHAPES[stationary.kind]}."
+        if stationary.along:
+            along = listing([terms.titled(name) for name in stationary.along], 30)
+            yield f"Along {along} alone, the prediction has a {stationary.kind}, which lies {place}."
+        else:
+            yield f"The stationary point of the quadratic lies {place}. It is {SHAPES[stationary.kind]}."
     yield from dict.fromkeys([*main.highest.notes, *main.lowest.notes])
 
 
@@ -147,14 +157,19 @@ def _grades(view: View, optimum: Optimum, terms: Terms) -> Block:
 
 def _worked(shown: ModelView, worked: Worked, terms: Terms, guide: Guide) -> Iterator[Block]:
     equals, intro = Atom("relation", "="), f"Take {terms.in_words(worked.mix.setting)}."
-    steps: list[Span] = []
-    for index, (name, text, value) in enumerate(worked.helpers):
+    yield Paragraph((Strong("A prediction worked out. "), intro), "lead-in")
+    for _, run in groupby(worked.helpers, key=lambda own: own[0][0]):
         # Of a run such as X1, X2, ..., only the first is worked out.
-        run = [own[0] == name[0] for own, _, _ in worked.helpers[:index]]
-        working = () if any(run) else (equals, *_right(shown, text))
-        joint = ", and likewise " if sum(run) == 1 else ", " if any(run) else ". Then " if index else " Then "
-        steps += [joint, Row((*_right(shown, name), *working, equals, *_right(shown, value)))]
-    yield Paragraph((Strong("A prediction worked out. "), intro, *steps, "." * bool(steps)), "lead-in")
+        (name, text, value), *others = run
+        yield Formula(
+            Row((*_right(shown, name), equals, *_right(shown, text), equals, *_right(shown, value)))
+        )
+        if others:
+            likewise = [
+                f"{lowered(shown.symbols.get(name, name))}\u00a0=\u00a0{value.replace('-', '−')}"
+                for name, _, value in others
+            ]
+            yield Paragraph(f"Likewise, {listing(likewise, 30)}.", "lead-in")
     products = (equals, *_right(shown, worked.products)) if worked.products else ()
     total = as_maths(number(worked.total))
     yield Formula(Row((*equation(shown, worked.expression).items, *products, equals, total)))

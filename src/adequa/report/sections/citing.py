@@ -80,6 +80,8 @@ def _fitting(view: View) -> Iterator[str]:
         )
     if any(spec.is_mixture for spec in specs):
         yield "Mixtures were modelled by canonical polynomials (Scheffé 1958)."
+    if any(spec.family == "osadebe" for spec in specs):
+        yield "Osadebe's model takes each ingredient as a share of the whole mix (Anya et al. 2015)."
     if any(spec.prune for spec in specs):
         yield "Pruned models were reduced by backward elimination that kept the hierarchy of terms."
     if any(spec.grow for spec in specs):

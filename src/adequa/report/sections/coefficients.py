@@ -8,7 +8,7 @@ from adequa.records.results import Coefficient
 from adequa.report.document import Block, Code, Column, Once, Paragraph, Span, Table, Text
 from adequa.report.figures.pareto import pareto_chart
 from adequa.report.view import ModelView
-from adequa.report.vocabulary import f_clause
+from adequa.report.vocabulary import f_clause, why_errors_differ
 
 MOST_COEFFICIENTS_PRINTED = 120
 KEPT = Once("A term marked “kept” is not significant, but stays because a higher term contains it. ")
@@ -22,7 +22,7 @@ def coefficients(shown: ModelView) -> Iterator[Block]:
     yield shown.heading("The coefficients", "coefficients")
     if model.ss_residual:
         yield _table(shown)
-    if model.textbook:
+    if model.textbook and not shown.detail.coded:  # else the analysis of variance has both tests
         yield _textbook_table(shown)
     if model.sd_trials is not None:
         yield _trials_table(shown)
@@ -132,15 +132,8 @@ def _textbook_table(shown: ModelView) -> Table:
         "p": [p_value(each.p, level) for each in printed],
         "Textbook p": [p_value(each.p_textbook, level) for each in printed],
     }
-    why = [
-        "Several results of one mix are not several mixes: the textbook formula overrates what they say "
-        "about the mix, and underrates what they say about age or whatever else varies within it."
-    ] * bool(model.batch)
-    why += ["The textbook formula lets the least precise observations count as much as the best."] * bool(
-        model.spec.weights
-    )
-    caption = f"The tests that decide beside the textbook's, in {_units(shown)}"
-    return _laid_out(shown, "textbook", caption, cells, Once(" ".join(why)))
+    caption = "The tests that decide beside the textbook's, in actual units"
+    return _laid_out(shown, "textbook", caption, cells, Once(why_errors_differ(model)))
 
 
 def _trials_table(shown: ModelView) -> Table:

@@ -26,7 +26,7 @@ from adequa.report.vocabulary import f_clause
 from adequa.stats.arrays import Ints, Mask
 
 CUSTOMARY = Once(
-    "The customary tests are printed because examiners ask for them. They never decide: predictions "
+    "These two tests are given because they are customary. They decide nothing: predictions "
     "unrelated to the results pass both, if only their mean and spread are right."
 )
 

@@ -1,5 +1,6 @@
 """The data: where it came from, how it was read, and all that was left out."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -94,7 +95,10 @@ def _origin(view: View, names: list[str]) -> str:
             return f"part {study.ratios[part[0]].index(part[1]) + 1} of {part[0]}"
         return _source_columns(extract, name)
 
-    return ("; " if extract.origins else ", ").join(map(one, names))
+    places = list(map(one, names))
+    if len(places) > 1 and all(re.fullmatch("column [A-Z]+", own) for own in places):
+        return f"columns {listing([own.split()[1] for own in places], 30)}"
+    return "; ".join(places)
 
 
 def _source_columns(extract: Extract, name: str) -> str:
@@ -108,7 +112,7 @@ def _source_columns(extract: Extract, name: str) -> str:
         if column.letter:
             letters.setdefault(sheet + f" of {column.file}" * has_files, []).append(column.letter)
     places = [f"column{'s' * (len(own) > 1)} {listing(own)}{place}" for place, own in letters.items()]
-    return listing(places) or "the parts of the stack"
+    return listing(places) or "the heading of each part"
 
 
 def _left_out(view: View) -> Iterator[Block]:

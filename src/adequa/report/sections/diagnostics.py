@@ -26,7 +26,7 @@ def diagnostics(shown: ModelView) -> Iterator[Block]:
         "Checks of the residuals",
         tests,
         Once(
-            "Findings in bold need attention. Reproducibility, lack of fit, curvature, RESET, unequal "
+            "Any finding in bold needs attention. Reproducibility, lack of fit, curvature, RESET, unequal "
             "slopes, outliers and clustered errors can lower the verdict; the rest inform. A fault is "
             "slight, and lowers nothing, if the SER is within 5% of what its remedy would leave. A check "
             "that finds nothing is no proof: it may lack the power."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from adequa.formatting import BLANK, number, p_value, share, short
+from adequa.formatting import BLANK, fixed, number, p_value, share, short
 from adequa.records.experiment import Source
 from adequa.records.results import Test
 from adequa.report.document import Block, Column, Once, Paragraph, Span, Table, Text, spans
@@ -20,7 +20,7 @@ from adequa.report.sections.table_shapes import (
     worst_first,
 )
 from adequa.report.view import ModelView, cell_text, product
-from adequa.report.vocabulary import why_tests_differ
+from adequa.report.vocabulary import why_errors_differ, why_tests_differ
 from adequa.stats.arrays import Ints
 
 MOST_TERMS_PRINTED = 120
@@ -150,6 +150,7 @@ def _anova(shown: ModelView) -> Table:
         columns.append(Column("p that decides"))
         rows = [[*row, p] for row, p in zip(rows, deciding + [""] * len(rows), strict=False)]
     notes.append(overall.reason or why_tests_differ(model))
+    notes += [Once(f" {why_errors_differ(model)}")] * bool(terms and model.textbook)
     caption = "Analysis of variance (ANOVA)" + ", term by term" * bool(terms)
     return Table(shown.label("anova"), caption, columns, rows, tuple(notes))
 
@@ -191,6 +192,7 @@ def _measures(shown: ModelView) -> Table:
             number(model.aicc, 5),
             "Akaike's corrected criterion, for comparing candidates: lower is better",
         ],
+        *_box_cox_rows(shown),
     ]
     always = ("R²", "Adjusted R²", "SER")
     columns = [Column("Measure", False), Column("Value"), Column("Meaning", False)]
@@ -210,3 +212,12 @@ def _batch_rows(shown: ModelView) -> list[list[Text]]:
         ["Batch effect", between, "Standard deviation of the error that all results of one mix share"],
         ["Within a mix", shown.amount(batch.within_sd), "Standard deviation of each result's own error"],
     ]
+
+
+def _box_cox_rows(shown: ModelView) -> list[list[Text]]:
+    if not (found := shown.model.box_cox):
+        return []
+    own = shown.model.spec.scale.power
+    fits = "fits about as well" if found.allows(own) else "fits less well"
+    scale = "no transform (power 1)" if own == 1 else f"this model's power of {short(own)}"
+    return [["Box–Cox power", fixed(found.power, 2), f"Best power of the response; {scale} {fits}"]]

@@ -21,7 +21,7 @@ def goals(table: str, answers: Mapping[str, Answer], terms: Terms) -> Iterator[B
     asked = f"The study sets {'one goal' if len(answers) == 1 else f'{len(answers)} goals'}"
     answered = (", answered in ", Ref(table)) if goal_rows(answers) else ()
     yield Paragraph((asked, *answered, "."), "lead-in")
-    yield Bullets([_in_words(name, answer, declared[name]) for name, answer in answers.items()])
+    yield Bullets([_in_words(name, answer, declared[name], terms) for name, answer in answers.items()])
 
 
 def works_cited(view: View) -> str:
@@ -41,33 +41,39 @@ def goal_rows(answers: Mapping[str, Answer]) -> list[MixRow]:
     return rows
 
 
-def surroundings(answer: Answer, subject: str) -> Iterator[str]:
-    """Sentences on the mixes that are as good, and on the edge of the data."""
+def alike(answer: Answer, subject: str) -> Iterator[str]:
+    """A sentence on the mixes that are as good."""
     if wide := {name: ends for name, ends in answer.alike.items() if ends[0] < ends[1]}:
         ranges = listing(
             [f"{raised(name)} from {written(low)} to {written(high)}" for name, (low, high) in wide.items()],
             12,
         )
         yield f"Mixes that the data cannot tell from {subject} have about these ranges: {ranges}."
-    if answer.test_next:
-        ways = listing([f"{way} {raised(name)}" for name, way in answer.test_next.items()], 12)
-        yield f"{subject.capitalize()} lies on the edge of the data, so further tests should try {ways}."
 
 
-def _in_words(name: str, answer: Answer, goal: Goal) -> Text:
+def ways(answer: Answer) -> str:
+    """Which way beyond the edge of the data a better mix may lie."""
+    return listing([f"{way} {raised(name)}" for name, way in answer.test_next.items()], 12)
+
+
+def _in_words(name: str, answer: Answer, goal: Goal, terms: Terms) -> Text:
     sentences = [answer.question]
     if answer.weighed:
-        sentences += [*_outcome(answer, answer.weighed, goal), *surroundings(answer, "this mix")]
+        sentences += [*_outcome(answer, answer.weighed, goal, terms), *alike(answer, "this mix")]
+    if answer.weighed and answer.test_next:
+        sentences.append(
+            f"This mix lies on the edge of the data, so further tests should try {ways(answer)}."
+        )
     return Strong(f"{name}: "), raised(" ".join([*sentences, *answer.notes]))
 
 
-def _outcome(answer: Answer, mix: Mix, goal: Goal) -> Iterator[str]:
+def _outcome(answer: Answer, mix: Mix, goal: Goal, terms: Terms) -> Iterator[str]:
     if answer.to_try:
         yield "The answer is a mix to try and no forecast, since a model behind it is fit only for decisions."
     if goal.desirability:
         yield f"Its overall desirability ({DESIRABILITY}) is {number(mix.objective, 2)}, out of 1."
     elif mix.objective is not None:
-        yield f"The mix as weighed gives {short(mix.objective, 4)}."
+        yield f"For the mix as weighed, {_objective(goal, mix.objective, terms)}."
     if assured := [own for own in answer.limits if own.assured]:
         bounds = listing([f"{readable(own.limit)} (its bound is {number(own.value)})" for own in assured], 30)
         each = " each of" * (len(assured) > 1)
@@ -81,3 +87,8 @@ def _outcome(answer: Answer, mix: Mix, goal: Goal) -> Iterator[str]:
             for end, end_of_data in ((low, "the lowest value tested"), (high, "the highest value tested"))
         ]
         yield f"A result of that size is consistent with any {name} from {ends[0]} to {ends[1]}."
+
+
+def _objective(goal: Goal, value: float, terms: Terms) -> str:
+    name = readable(goal.maximise or goal.minimise or "it")
+    return f"{name} is {terms.views[name].amount(value, 4) if name in terms.views else short(value, 4)}"

@@ -9,7 +9,7 @@ from adequa.formatting import BLANK, fixed, number, p_clause
 from adequa.records.experiment import Experiment
 from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Span, Table, Text
 from adequa.report.figures.measurements import measurement_figures
-from adequa.report.sections.table_shapes import aligned, as_typed, setting_columns
+from adequa.report.sections.table_shapes import aligned, as_typed, setting_cells, setting_columns
 from adequa.report.view import View, cell_text
 
 MOST_BATCHES_PRINTED = 64
@@ -48,13 +48,11 @@ def _table(view: View, found: Experiment) -> Table:
     most = int(summary.count.max())
     listed = most if most <= MOST_SPECIMENS_PRINTED else 0
     specimen, mean = as_typed(found.values), aligned(summary.mean)
+    setting = setting_cells(settings, [name for name in names if name != found.age])
     rows: list[list[Text]] = []
     for index in np.lexsort((cell_of * bool(found.age), found.is_control[cell_of])):
         cell = cell_of[index]
-        mix = [
-            *[labels[index]] * has_labels,
-            *(cell_text(settings, name, cell) for name in names if name != found.age),
-        ]
+        mix = [*[labels[index]] * has_labels, *setting(cell)]
         mix += ["control" if found.is_control[cell] else "fitted"] * bool(dataset.control)
         row = list(mix)
         row += [cell_text(settings, found.age, cell)] if found.age else []
@@ -87,7 +85,7 @@ def _repeatability(view: View) -> Iterator[Block]:
     text = (
         "Repeated results of one batch or mix scatter with a standard deviation of "
         f"{view.amount(replicates.repeatability)} ({counted(replicates.df or 0, 'degree')} of freedom). "
-        "This is the repeatability."
+        f"This is the repeatability{' of the fitted mixes' * bool(view.part.dataset.control)}."
     )
     if cochran.statistic is not None:
         text += (

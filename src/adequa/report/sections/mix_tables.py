@@ -117,4 +117,4 @@ def with_interval(found: Predicted) -> str:
 
 def _pseudo(mix: Mix) -> dict[str, str]:
     shares = ", ".join(short(round(share, 2) + 0.0) for share in mix.pseudo.values())
-    return {f"Pseudo components X1 to X{len(mix.pseudo)}": shares} if mix.pseudo else {}
+    return {"Pseudo components": shares} if mix.pseudo else {}

@@ -1,13 +1,16 @@
 """A mixture's own workings: its corner mixes, its pseudo components, and a lattice's coefficients."""
 
+import math
 from collections.abc import Iterator
+
+import numpy as np
 
 from adequa.formatting import fixed, short
 from adequa.report.document import Block, Column, Formula, Paragraph, Table, Text
-from adequa.report.maths import Row, maths
-from adequa.report.sections.table_shapes import MOST_ROWS_PRINTED, cap_note, setting_columns
-from adequa.report.typeset import definitions, word, worked_line
-from adequa.report.view import ModelView, cell_text, lowered
+from adequa.report.maths import Brackets, Maths, Row, maths
+from adequa.report.sections.table_shapes import MOST_ROWS_PRINTED, as_typed, cap_note, setting_columns
+from adequa.report.typeset import as_maths, definitions, word, worked_line
+from adequa.report.view import ModelView, lowered
 
 MOST_COMPONENTS_PRINTED = 8
 
@@ -70,13 +73,15 @@ def _shares_table(shown: ModelView, decimals: int) -> Iterator[Table]:
     if shares is None or len(spec.components) > MOST_COMPONENTS_PRINTED:
         return
     dataset, real = view.part.dataset, spec.components if spec.vertices else []
+    both = [own.columns.numbers for own in (dataset.fitted, dataset.control) if own]
+    writers = {name: as_typed(np.concatenate([own[name] for own in both])) for name in real}
     rows: list[list[Text]] = []
     for observations, values in ((dataset.fitted, shares.fitted), (dataset.control, shares.control)):
         if observations is not None and values is not None:
             rows += [
                 [
                     observations.ids.at(index) if observations.ids else str(observations.rows[index]),
-                    *(cell_text(observations.columns, name, index) for name in real),
+                    *(write(observations.columns.numbers[name][index]) for name, write in writers.items()),
                     *(fixed(value, decimals) for value in values[:, index]),
                 ]
                 for index in range(min(observations.n, MOST_ROWS_PRINTED))
@@ -130,14 +135,16 @@ def lattice_coefficients(shown: ModelView) -> Iterator[Block]:
     )
     general = "β_i = Y_i" + " #0 β_{ij} = 4Y_{ij} - 2Y_i - 2Y_j" * (len(y) > q)
     yield Formula(maths(general, word("  and  ".replace("  ", "\u2003"))), shown.label("scheffe"))
+    decimals = 5 - math.floor(math.log10(max(map(abs, y)) or 1))
     for at, (point, row, beta) in enumerate(zip(lattice.points, lattice.rows, lattice.betas, strict=True)):
         index = word(("," if q > 9 else "").join(str(corner + 1) for corner in point))
         if len(point) == 1:
-            line = worked_line("β_#0 = Y_#0 = #1", index, beta)
+            line = worked_line("β_#0 = Y_#0 = #1", index, as_maths(short(beta)))
         else:
-            line = worked_line(
-                "β_#0 = 4 × #1 - 2 × #2 - 2 × #3 = #4", index, y[at], y[point[0]], y[point[1]], beta
-            )
+            # Two more digits than the result has, since most of them cancel.
+            given = (_operand(round(own, decimals + 2)) for own in (y[at], y[point[0]], y[point[1]]))
+            total = as_maths(short(round(beta, decimals), 12))
+            line = worked_line("β_#0 = 4 × #1 - 2 × #2 - 2 × #3 = #4", index, *given, total)
         source = observations.ids.at(row) if observations.ids else observations.row_name(row)
         yield Formula(Row((line.body, word(f"\u2003(from {source})"))))
     if not lattice.is_exact:
@@ -146,3 +153,8 @@ def lattice_coefficients(shown: ModelView) -> Iterator[Block]:
             "fitted to the mixes as they were made, so its coefficients differ a little from these.",
             "note",
         )
+
+
+def _operand(value: float) -> Maths:
+    written = as_maths(short(value, 12))
+    return Brackets(written) if value < 0 else written

@@ -9,7 +9,7 @@ from adequa.errors import listing
 from adequa.formatting import BLANK, degrees, fixed, number, p_value, short
 from adequa.records.experiment import Source
 from adequa.records.results import Test
-from adequa.records.table import Observations
+from adequa.records.table import Columns, Observations
 from adequa.report.document import Code, Column, Paragraph, Table, Text
 from adequa.report.view import View
 from adequa.report.vocabulary import TESTS
@@ -70,6 +70,15 @@ def as_typed(values: Floats) -> Callable[[float], str]:
     """Writes values with the decimals that they were typed with. Computed ones get five digits."""
     decimals = next((d for d in range(5) if np.allclose(values, values.round(d), rtol=1e-12, atol=0)), None)
     return aligned(values, 5) if decimals is None else lambda value: fixed(value, decimals)
+
+
+def setting_cells(columns: Columns, names: list[str]) -> Callable[[int], list[str]]:
+    """Writes a row's predictors and factors, so that the digits of each column line up."""
+    writers = {name: as_typed(columns.numbers[name]) for name in names if name in columns.numbers}
+    return lambda index: [
+        writers[name](columns.numbers[name][index]) if name in writers else columns.labels[name].at(index)
+        for name in names
+    ]
 
 
 def with_keys(sentence: str) -> Text:

@@ -18,14 +18,15 @@ from adequa.stats.arrays import Floats
 SUMMED_IN_FULL = 5
 MOST_BUILT_UP_FRACTIONS = 5  # with more coefficients, each t takes a single line
 UNTESTED = {
-    "intercept": "does not count",
+    "intercept": "not needed for the verdict",
     "level": "tested with its factor",
 }
 
 
 def worked(shown: ModelView) -> Iterator[Block]:
+    """Of several responses, only the first is worked here; each one's own report works it too."""
     model, n = shown.model, shown.view.results.n
-    if not model.ss_residual:
+    if not model.ss_residual or not shown.view.is_first:
         return
     yield shown.heading("Worked calculation", "worked")
     terms = (
@@ -207,5 +208,5 @@ def _t_tests(shown: ModelView) -> Iterator[Block]:
         yield worked_line(
             f"t(#0) = {quotient} = #4 #5",
             *(word(name), as_maths(number(each.estimate, 5)), figure(spread, 5), figure(each.c_ii, 5)),
-            *(as_maths(number(t)), word(f": {decision}")),
+            *(as_maths(number(t)), word(f"\u2003({decision})")),
         )

@@ -119,7 +119,7 @@
   <w:style w:type="character" w:styleId="Strong"><w:name w:val="Strong"/><w:rPr><w:b/></w:rPr></w:style>
   <w:style w:type="character" w:customStyle="1" w:styleId="Code">
     <w:name w:val="Code"/>
-    <w:rPr><w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:cs="Courier New"/><w:noProof/></w:rPr>
+    <w:rPr><w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:cs="Courier New"/><w:noProof/><w:sz w:val="18"/></w:rPr>
   </w:style>
 
   <w:style w:type="table" w:default="1" w:styleId="TableNormal">
