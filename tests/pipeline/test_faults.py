@@ -65,15 +65,18 @@ def test_ctrl_c_stops_quietly(built):
     assert (process.returncode, "Traceback" in errors) == (130, False)
 
 
+@posix
 def test_a_second_run_waits_for_the_first(built, rebuilt):
     built.write("data/cubes.csv", cubes(seed=2))
     first = start(built)
     assert first.stdout.readline().startswith("[1/4]")
-    second = built.build()
+    os.killpg(first.pid, signal.SIGSTOP)
+    second = start(built)
+    said = second.stderr.readline()
+    os.killpg(first.pid, signal.SIGCONT)
+    assert "Waiting" in said and "[1/" not in second.communicate()[0]
     first.communicate()
-    assert first.returncode == 0
-    assert "Waiting" in second.stderr
-    assert stages(second) == []
+    assert (first.returncode, second.returncode) == (0, 0)
     assert hashes(built.report) == rebuilt[0]
 
 

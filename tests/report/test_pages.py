@@ -49,10 +49,10 @@ def test_users_text_stays_text(built):
 def test_the_csv_tables_hold_every_digit(built):
     report = built("44 terms")
     part = report.inputs.parts[""]
-    rows = pd.read_csv(report.folder / "tables/full--residuals.csv", float_precision="round_trip")
-    assert rows.residuals.tolist() == part.details["full"].rows.residuals.tolist()
-    terms = pd.read_csv(report.folder / "tables/coefficients.csv", float_precision="round_trip")
-    assert terms.estimate.tolist() == [
+    rows = pd.read_csv(report.folder / "tables/full--residuals.csv", dtype=str)
+    assert list(map(float, rows.residuals)) == part.details["full"].rows.residuals.tolist()
+    terms = pd.read_csv(report.folder / "tables/coefficients.csv", dtype=str)
+    assert list(map(float, terms.estimate)) == [
         each.estimate for each in part.results.models["full"].coefficients.values()
     ]
 

@@ -12,7 +12,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from adequa.audit.environment import library_versions
 from adequa.errors import InputError
-from adequa.pipeline import layout
+from adequa.pipeline import layout, warm_start
 from adequa.pipeline.events import Event, emit
 from adequa.pipeline.hashes import analysis_hash, code_hash, files_hash
 from adequa.pipeline.index import write_index
@@ -96,9 +96,20 @@ def software(stage):
 
 def script(stage):
     """In place of `script:`, which starts slower and cannot run a Python whose path has a space in it."""
-    command = [sys.executable, "-P", str(layout.SNAKEFILE.parent / f"scripts/{stage}.py")]
+    scripts = layout.SNAKEFILE.parent / "scripts"
+
     # Snakemake does not record what derives from `output`, so moving the installation reruns nothing.
-    return lambda wildcards, output: command
+    def command(wildcards, output):
+        address = os.environ.get(warm_start.ADDRESS) if runs_here() and not WITH_CONDA else None
+        start = ["-I", "-S", str(scripts / "hand_over.py"), address] if address else ["-P"]
+        return [sys.executable, *start, str(scripts / f"{stage}.py")]
+
+    return command
+
+
+def runs_here():
+    """False if the jobs go to a cluster, and on its nodes."""
+    return workflow.is_main_process and workflow.local_exec
 
 
 def scaled(base, per_mb):
@@ -120,7 +131,7 @@ def stages_to_run():
 
 def report_threads(wildcards):
     """A second core shortens one report, but with more to build it is better spent on another study."""
-    if not (workflow.is_main_process and workflow.local_exec):
+    if not runs_here():
         return 1  # a node must ask for no more than was submitted
     return 2 if {job.wildcards.study for job in stages_to_run()} == {wildcards.study} else 1
 

@@ -9,6 +9,7 @@ from threading import Thread
 
 import psutil
 
+from adequa.pipeline import warm_start
 from adequa.pipeline.job import hold_project
 from adequa.process_settings import settle_environment
 
@@ -30,6 +31,7 @@ def interrupt_once(*_: object) -> None:
 
 if __name__ == "__main__":
     settle_environment()
+    end_warm_start = warm_start.start()
     signal.signal(signal.SIGINT, interrupt_once)
     Thread(target=stop_when_input_ends, daemon=True).start()
     try:
@@ -40,5 +42,8 @@ if __name__ == "__main__":
         hold_project()
         cli.main()
     except (SystemExit, KeyboardInterrupt) as end:
+        end_warm_start()
         sys.stdout.flush()
         os._exit(bool(getattr(end, "code", 1)))  # a timer of Snakemake's would hold the exit for a second
+    finally:
+        end_warm_start()
