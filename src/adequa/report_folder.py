@@ -55,7 +55,8 @@ def fill_folder(
     outputs = {
         name: sha for name, sha in hashes_of_folder(folder).items() if Path(name).name != GIT_ATTRIBUTES
     }
-    audit = replace(audit, outputs=outputs, system=system())
+    with_pdf = any("pdf" in own.wanted_formats for own in (study, *(part.study for part in parts.values())))
+    audit = replace(audit, outputs=outputs, system=system(with_pdf))
     (folder / GIT_ATTRIBUTES).write_bytes(KEEP_BYTES)
     (folder / "audit.json").write_bytes(record.encode_audit(audit))
     return audit, list(dict.fromkeys(warnings))

@@ -40,7 +40,7 @@ def library_versions() -> dict[str, str]:
     return own | {library: version(library) for library in LIBRARIES}
 
 
-def system() -> dict[str, str]:
+def system(with_pdf: bool = False) -> dict[str, str]:
     """What else decides the bytes of figures and PDFs. Call it after rendering: it loads no library."""
     found = {
         CODE: _code_digest(),
@@ -48,7 +48,7 @@ def system() -> dict[str, str]:
         "matplotlib build": _matplotlib_build(),
         "zlib": zlib.ZLIB_RUNTIME_VERSION,
     }
-    if text := sys.modules.get("weasyprint.text.ffi"):
+    if with_pdf and (text := sys.modules.get("weasyprint.text.ffi")):
         found["pango"] = str(text.pango.pango_version())
         found["harfbuzz"] = _harfbuzz_version(text.harfbuzz.hb_version_atleast)
     return found
