@@ -57,6 +57,10 @@ def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
         from adequa.cli.init import init
 
         return init(options.tables, choices_from(options), options.name, options.directory)
+    if options.command == "open":
+        from adequa.cli.open import open_page
+
+        return open_page(options.directory, options.port, options.browser)
     if options.command == "predict":
         from adequa.cli.predict import predict
 
@@ -84,6 +88,10 @@ def _parser() -> argparse.ArgumentParser:
                 "--directory", type=Path, default=Path(), metavar="DIR", help="the project (default: here)"
             )
         return sub
+
+    page = command("open", "work on the project in your browser")
+    page.add_argument("--port", type=int, default=0, metavar="N", help="the port (default: any free one)")
+    page.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
 
     add_init_options(command("init", "copy a table into the project and write a study file for it"))
 
