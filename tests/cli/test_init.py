@@ -31,7 +31,7 @@ def test_a_new_project(tmp_path, capsys):
     assert (study.response, study.predictors, study.id) == ("Strength (MPa)", ["w/c"], "Mix")
     assert study.formats == ["html", "pdf", "docx"]
     printed = capsys.readouterr().out
-    assert "  - w/c\n" in printed and "cubes 1" in printed.splitlines()[-1]
+    assert "  - w/c  # " in printed and "cubes 1" in printed.splitlines()[-1]
 
 
 def test_nothing_is_overwritten(tmp_path):

@@ -1,20 +1,18 @@
 """A study in the making, and its text as a commented YAML file."""
 
-import math
+import re
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any, Literal
-
-import yaml
 
 from adequa.ingest.table.table import Table
 from adequa.propose.choices import Question
 from adequa.propose.profile import Column
 from adequa.records.table import SourceColumn
 from adequa.study.load import MERGED_BY_KEY
+from adequa.study.yaml_text import WIDTH, entry, inline
 
 Role = Literal["response", "specimen", "predictor", "factor", "id", "control", "predictions", "unused"]
-WIDTH = 100
 ORDER = (
     "title", "data", "id", "response", "specimens", "responses", "units", "ratios", "derived", "predictors",
     "factors", "group", "replicates", "control", "baseline", "models", "detail", "alpha", "formats",
@@ -65,21 +63,34 @@ class Draft:
         blocks = []
         for key in ORDER:
             lines = [line for reason in self.reasons.get(key, []) for line in _comment(reason)]
-            if key in self.keys:
-                lines += _entry(key, self.keys[key], key in ONE_A_LINE)
+            if key in self.keys and key in ("predictors", "factors"):
+                lines += [f"{key}:", *(f"  - {self._with_reason(name)}" for name in self.keys[key])]
+            elif key in self.keys:
+                lines += entry(key, self.keys[key], key in ONE_A_LINE)
             elif key in self.offers:
-                lines += [f"# {line}" for line in _entry(key, self.offers[key], key in ONE_A_LINE)]
+                lines += [f"# {line}" for line in entry(key, self.offers[key], key in ONE_A_LINE)]
             if key in ("predictors", "factors"):
                 lines += self._unused(key)
             blocks += ["\n".join(lines)] if lines else []
         return "\n\n".join(blocks) + "\n"
 
+    def _with_reason(self, name: str) -> str:
+        return inline(name) + (f"  # {_printable(own.reason)}" if (own := self.roles.get(name)) else "")
+
     def _unused(self, key: str) -> list[str]:
         unused = [
             own for own in self.roles.values() if own.role == "unused" and own.is_text == (key == "factors")
         ]
-        lines = [f"  # - {_inline(own.name)}  # {_printable(own.reason)}" for own in unused]
+        lines = [f"  # - {self._with_reason(own.name)}" for own in unused]
         return [*[f"{key}:"] * (key not in self.keys), "  # Not used:", *lines] if lines else []
+
+
+def written_reason(text: str, name: str, is_used: bool) -> str:
+    """The comment beside a column in a study file's lists."""
+    found = re.search(
+        rf"^ *{'' if is_used else '# '}- {re.escape(inline(name))} +# *(.*\S)", text, re.MULTILINE
+    )
+    return found[1] if found else ""
 
 
 def combined(drafts: dict[str, Draft]) -> Draft:
@@ -100,14 +111,14 @@ def combined(drafts: dict[str, Draft]) -> Draft:
             whole.keys[key] = value
     entries: dict[str, dict[str, Any]] = {}
     for name, draft in drafts.items():
-        entry = entries[name] = {}
+        differing = entries[name] = {}
         for key, value in sorted(
             draft.keys.items(), key=lambda each: (each[0] != "response", ORDER.index(each[0]))
         ):
             if key in MERGED_BY_KEY:
                 value = {inner: item for inner, item in value.items() if inner not in whole.keys.get(key, {})}
             if value and (key in MERGED_BY_KEY or key not in whole.keys):
-                entry[key] = value
+                differing[key] = value
         for key in [key for key in draft.reasons if key != "specimens"]:
             for reason in draft.reasons[key][key == "response" :]:  # the first only says what a response is
                 whole.explain(key if key in whole.keys or key in whole.offers else "responses", reason)
@@ -115,30 +126,6 @@ def combined(drafts: dict[str, Draft]) -> Draft:
     whole.roles = {own.name: own for draft in drafts.values() for own in draft.roles.values()} | whole.roles
     whole.choose("responses", entries, "Each result is analysed on its own.")
     return whole
-
-
-def _entry(key: str, value: Any, is_spread: bool = False, indent: str = "") -> list[str]:
-    """On one line if it fits, and else an item to a line."""
-    line, inner = f"{indent}{_inline(key)}: {_inline(value)}", f"{indent}  "
-    if not isinstance(value, dict | list) or (len(line) <= WIDTH and not is_spread):
-        return [line]
-    if isinstance(value, dict):
-        items = [line for name, item in value.items() for line in _entry(name, item, indent=inner)]
-    else:
-        items = [f"{inner}- {_inline(item)}" for item in value]
-    return [f"{indent}{_inline(key)}:", *items]
-
-
-def _inline(value: Any) -> str:
-    listed = yaml.dump(
-        [value], Dumper=_Dumper, default_flow_style=True, allow_unicode=True, sort_keys=False, width=math.inf
-    )
-    return listed.strip()[1:-1]
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
 
 
 def _comment(text: str) -> list[str]:

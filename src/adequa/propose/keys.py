@@ -11,6 +11,8 @@ from adequa.propose.profile import Column, codes_together
 from adequa.propose.roles.pool import Pool
 from adequa.propose.roles.structure import Structure
 
+REPLICATES = {"specimens": "they were cast from one batch", "independent": "each was mixed on its own"}
+
 
 def write_response(measured: list[Column], name: str, draft: Draft) -> None:
     """`name` is for a response that no one column names."""
@@ -90,11 +92,10 @@ def write_replicates(pool: Pool, has_specimens: bool, choices: Choices) -> None:
             "They are averaged as specimens of one batch. If each was mixed on its own, write independent."
         )
         draft.choose("replicates", "specimens", f"CHECK: {repeats} {reason}")
-        answers = {"specimens": "they were cast from one batch", "independent": "each was mixed on its own"}
         is_enough = settings > len(pool.columns) + 1  # averaging cannot flatter, but it must leave a test
         text = f"{repeats} What are the rows that share one?"
         draft.questions.append(
-            Question("replicates", text, answers, assumed="specimens" if is_enough else None)
+            Question("replicates", text, REPLICATES, assumed="specimens" if is_enough else None)
         )
 
 

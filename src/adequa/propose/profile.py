@@ -89,7 +89,7 @@ def profile(blocks: list[Block], source: DataSource, mark_of: Callable[[Table], 
         if piece not in each[0]:
             continue  # hidden by a column of the same name in an earlier table
         if all(len(own) == 1 for own in each):
-            columns.append(_column(_short_name(piece, blocks), [own[0] for own in each], source, mark_of))
+            columns.append(_column(short_name(piece, blocks), [own[0] for own in each], source, mark_of))
         else:
             size = sum(len(block.rows) for block in blocks)
             obstacle = "two columns have this name" if all(each) else "not in every part of the stack"
@@ -99,7 +99,7 @@ def profile(blocks: list[Block], source: DataSource, mark_of: Callable[[Table], 
     return columns
 
 
-def _short_name(piece: Piece, blocks: list[Block]) -> str:
+def short_name(piece: Piece, blocks: list[Block]) -> str:
     """'X1' for 'Pseudo components X1', unless the last line is only a unit, a specimen or a wrapped word."""
     *above, last = piece.heading.lines or [""]
     if not above:

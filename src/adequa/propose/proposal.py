@@ -52,9 +52,9 @@ class Proposal:
 
 
 @np.errstate(all="ignore")  # an absurd value is refused when the study is tried out
-def propose(paths: Mapping[str, Path], choices: Choices) -> Proposal:
-    """`paths` gives each file under the name that the study is to have for it."""
-    tables, questions = Tables(LabFiles(paths)), list[Question]()
+def propose(paths: Mapping[str, Path], choices: Choices, tables: Tables | None = None) -> Proposal:
+    """`paths` gives each file under the study's name for it. `tables` are theirs, if already read."""
+    tables, questions = tables or Tables(LabFiles(paths)), list[Question]()
     analyses: dict[str, Draft] = {}
     study = Draft()
     try:

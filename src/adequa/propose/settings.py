@@ -55,7 +55,7 @@ class _Steps:
         if choices.predictors is not None:
             named = replace(pool, columns=[own for own in [*self.order, *self.ratios] if not own.obstacle])
             self.evidence |= dict.fromkeys(
-                self._split(named.named(choices.predictors)), "named by --predictors"
+                self._split(named.named(choices.predictors)), "named as a predictor"
             )
         self.fixed = list(self.evidence)
         self.predicted: list[Column] = []
@@ -95,7 +95,9 @@ class _Steps:
         pool.set_aside(sift.constant(pool.columns, rows))
         measurable = [own for own in pool.columns if own not in self.parts]
         pool.set_aside(sift.of_specimens(measurable, self.looked_at, structure))
-        pool.set_aside(dict.fromkeys(pool.columns if is_listed else [], "not among --predictors"))
+        pool.set_aside(
+            dict.fromkeys(pool.columns if is_listed else [], "not among the predictors that were named")
+        )
         return structure
 
     def weigh_evidence(self, structure: Structure) -> tuple[Lattice | None, list[Column]]:

@@ -104,11 +104,12 @@ def merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[st
     keys = {**general, **particular}
     for key in MERGED_BY_KEY:
         if key in general and key in particular:
-            keys[key] = {**_as_mapping(general[key]), **_as_mapping(particular[key])}
+            keys[key] = {**as_mapping(general[key]), **as_mapping(particular[key])}
     return keys
 
 
-def _as_mapping(value: Any) -> Any:
+def as_mapping(value: Any) -> Any:
+    """`data: FILE` is short for `data: {file: FILE}`."""
     return {"file": value} if isinstance(value, str) else value
 
 

@@ -22,10 +22,18 @@ def read_yaml(path: Path, shown_as: str) -> tuple[object, dict[KeyPath, int]]:
         raise InputError(
             f"{shown_as}: this is not UTF-8 text. Save it again, with the encoding UTF-8."
         ) from None
+    return parse_yaml(text, shown_as)
+
+
+def plain_spaces(text: str) -> str:
+    """Text pasted from Word or a web page has no-break spaces, which YAML does not take for spaces."""
+    return text.replace("\u00a0", " ")
+
+
+def parse_yaml(text: str, shown_as: str) -> tuple[object, dict[KeyPath, int]]:
     lines: dict[KeyPath, int] = {}
     try:
-        # Text pasted from Word or a web page has no-break spaces, which YAML does not take for spaces.
-        root = yaml.compose(text.replace("\u00a0", " "), yaml.SafeLoader)
+        root = yaml.compose(plain_spaces(text), yaml.SafeLoader)
         return ({} if root is None else _unfold(root, (), lines)), lines
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]

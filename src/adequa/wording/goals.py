@@ -26,7 +26,7 @@ def _wish(name: str, wish: Wish) -> str:
     return f"low {name} (useless at {high}, fully met at {low})"
 
 
-def _question(aim: Aim) -> str:
+def question(aim: Aim) -> str:
     if aim.targets:
         asked = "gives " + listing([f"{name} = {short(value)}" for name, value in aim.targets.items()], 50)
     elif aim.wishes:
@@ -54,7 +54,7 @@ def _idle(names: list[str]) -> str:
 
 
 SENTENCES = {
-    "goal.question": _question,
+    "goal.question": question,
     "goal.no_model": "No model of {response} is recommended, so this goal has no answer.",
     "goal.no_equation": (
         "The recommended model of {response} is a column of predictions without an equation, so it cannot "

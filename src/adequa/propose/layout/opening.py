@@ -95,7 +95,11 @@ def _tables_on(
     for _ in range(MOST_TABLES_ON_A_SHEET):
         if start is None or not grid.height or not (header := find_header(grid, None, [], start)):
             return
-        if not start and not any(map(Lookup(header.headings).columns, choices.responses)):
+        if (
+            choices.responses
+            and not start
+            and not any(map(Lookup(header.headings).columns, choices.responses))
+        ):
             header = _named_header(grid, choices.responses) or header
         rows = [row + 1 for row in header.rows]
         place = Place(

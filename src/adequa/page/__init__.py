@@ -1,0 +1,1 @@
+"""`adequa open`: the project in a browser. Proposing, checking and building are the other packages'."""

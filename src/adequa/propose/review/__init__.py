@@ -1,0 +1,1 @@
+"""Shows how a written study reads its tables, and corrects it key by key."""

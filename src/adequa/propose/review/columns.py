@@ -1,0 +1,132 @@
+"""Corrects what a study makes of a column: its role, its unit, and what its cells mean."""
+
+from typing import Any
+
+import msgspec
+
+from adequa.errors import InputError
+from adequa.ingest.cells.numbers import any_quantity
+from adequa.ingest.values.reader import word_key
+from adequa.propose.profile import Column, profile
+from adequa.propose.review.keys import Keys
+from adequa.propose.review.reading import ReadColumn, Reading
+from adequa.propose.roles.ratios import ratio_parts
+from adequa.study.columns import folded, model_columns, weight_columns
+from adequa.study.rules import broken_rules
+from adequa.study.schema import Study
+
+MEASURED = ("result", "specimen")
+
+
+def give_role(keys: Keys, reading: Reading, name: str, role: str) -> None:
+    """The models follow: one that cannot do without the column is dropped."""
+    column, study = reading.column(name), reading.study
+    if role == column.role:
+        return
+    measured = study.specimens or [study.response]
+    if measured == [name] and role not in MEASURED:
+        raise InputError("A study needs a result. Make another column the result first.")
+    if column.role == "in a formula" and role == "unused":
+        raise InputError("A formula in the study file reads this column. Change it there, in a text editor.")
+    gone = [name, *keys.get("ratios", {}).pop(name, [])]
+    for key in ("predictors", "factors", "specimens"):
+        keys[key] = _without(keys.get(key, []), gone)
+    keys |= {key: None for key in ("id", "group") if keys.get(key) == name}
+    added: list[str] = []
+    if role in MEASURED:
+        _refuse_unless_measured(column, reading)
+        keys["specimens"] = [*_without(measured, gone), name] * (role == "specimen")
+        keys["response"] = study.response if role == "specimen" else name
+    elif role == "predictor":
+        added = _as_predictors(keys, column, reading)
+        keys["predictors"] += added
+    elif role == "factor":
+        keys["factors"].append(name)
+    elif role == "batch":
+        keys |= {"group": name, "id": keys.get("id") or name}
+    elif role == "label":
+        keys["id"] = name
+    if not column.pieces:
+        _forget(keys["data"], name)
+    _follow_with_models(keys, study, gone, added)
+
+
+def _without(names: list[str], gone: list[str]) -> list[str]:
+    return [name for name in names if folded(name) not in map(folded, gone)]
+
+
+def _forget(data: Keys, name: str) -> None:
+    data.get("words", {}).pop(name, None)
+    data |= {key: _without(data.get(key, []), [name]) for key in ("blank_is_zero", "fill_down")}
+
+
+def _refuse_unless_measured(column: ReadColumn, reading: Reading) -> None:
+    own = [piece for piece in column.pieces if piece.column is not None]
+    starts = {(piece.table, piece.column, piece.sheet_rows[0]) for piece in own}
+    if not own or len(starts) < len(own) or own[0].table not in [block.table for block in reading.blocks]:
+        raise InputError(
+            f"The study repeats '{column.name}' on several rows, so as a result each value would count more "
+            "than once. Start another study from this workbook, with it as the result."
+        )
+
+
+def _as_predictors(keys: Keys, column: ReadColumn, reading: Reading) -> list[str]:
+    """A column of ratios gives one for each part."""
+    columns = profile(reading.blocks, reading.study.data_source, lambda table: table.decimal or ".")
+    own = next((own for own in columns if own.pieces[:1] == column.pieces[:1]), Column(""))
+    if own.parts is None:
+        return [column.name]
+    parts = [part.name for part in ratio_parts(own, [*reading.columns, *keys["predictors"]])]
+    keys.setdefault("ratios", {})[column.name] = parts
+    return parts
+
+
+def _follow_with_models(keys: Keys, study: Study, gone: list[str], added: list[str]) -> None:
+    models: dict[str, Any] = keys.get("models", {})
+    for name, spec in study.models.items():
+        own, reads = models[name], model_columns(spec, study)[0]
+        lists = {key: _without(own.pop(key), gone) for key in ("predictors", "process", "log") if key in own}
+        if added and spec.is_mixture:  # the blend keeps its components
+            lists["process"] = lists.get("process", []) + added
+        elif added and spec.definition.start:  # a law keeps its one predictor
+            lists["predictors"] = reads
+        own |= {key: names for key, names in lists.items() if names or key == "predictors"}
+        needed = [*weight_columns(spec)[0], *reads * (spec.definition.kind not in ("polynomial", "mixture"))]
+        if _without(needed, gone) != needed:
+            del models[name]
+    shared = {key: value for key, value in keys.items() if value is not None}
+    for path, _ in broken_rules(msgspec.convert(shared, Study), needs_data=False):
+        if path[0] == "models":
+            models.pop(str(path[1]), None)
+    keep_named_models(keys, set(study.models) - set(models))
+
+
+def keep_named_models(keys: Keys, dropped: set[str]) -> None:
+    """`primary` and `detail` cannot name a model that is gone."""
+    keys["detail"] = [name for name in keys.get("detail", []) if name not in dropped]
+    keys["primary"] = None if keys.get("primary") in dropped else keys.get("primary")
+
+
+def fill_down(keys: Keys, name: str, is_wanted: bool) -> None:
+    names = keys["data"].get("fill_down", [])
+    if is_wanted != (name in names):
+        keys["data"]["fill_down"] = [*names, name] if is_wanted else _without(names, [name])
+
+
+def give_value(keys: Keys, name: str, text: str, typed: str | None) -> None:
+    """What a word, a dash or a blank in a column of numbers stands for. None is no value."""
+    data, number = keys["data"], None if typed is None else any_quantity(typed)
+    if typed is not None and (not number or number.below or number.unit or number.grouped):
+        raise InputError(f"'{typed}' is not a plain number. Type digits, with a point for decimals.")
+    if not text:
+        if number and number.value:
+            raise InputError("A blank can only stand for 0. Type any other number into the workbook.")
+        data["blank_is_zero"] = _without(data.get("blank_is_zero", []), [name]) + [name] * bool(number)
+        return
+    words = data.setdefault("words", {})
+    own = {word: value for word, value in words.pop(name, {}).items() if word_key(word) != word_key(text)}
+    if number:
+        own[text] = number.value
+    else:
+        data["missing"] = [*_without(data.get("missing", []), [text]), text]
+    words |= {name: own} if own else {}

@@ -1,0 +1,151 @@
+"""What a study makes of each column and row of its tables, as far as it can read them."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from adequa.errors import Fault, InputError
+from adequa.ingest.reshape.blocks import Block, Reshaped
+from adequa.ingest.reshape.matching import needed_names
+from adequa.ingest.reshape.piece import Piece
+from adequa.ingest.reshape.reshaping import reshape
+from adequa.ingest.selection import select_rows
+from adequa.ingest.table.table import Table, Tables
+from adequa.ingest.tidy import tidy
+from adequa.ingest.values.interpret import interpret
+from adequa.propose.profile import short_name
+from adequa.records.table import Dataset, Extract
+from adequa.stats.arrays import Ints
+from adequa.study.columns import file_columns, study_needs
+from adequa.study.schema import Study
+
+
+@dataclass
+class ReadColumn:
+    """A column under the name that the study has, or would have, for it."""
+
+    name: str
+    role: str
+    pieces: list[Piece] = field(default_factory=list)  # none if the tables lack it
+
+
+class RowMark(NamedTuple):
+    """Rows of one table that are "fitted", "control" or "out"."""
+
+    table: Table
+    kind: str
+    reason: str
+    rows: Ints  # as the spreadsheet numbers them
+
+
+class Reading:
+    """One response's tables. A fault is kept, with all that could be read before it."""
+
+    def __init__(self, tables: Tables, study: Study) -> None:
+        self.study, source, needs = study, study.data_source, study_needs(study)
+        self.faults: tuple[Fault, ...] = ()
+        self.blocks: list[Block] = []
+        self.marks: list[RowMark] = []
+        self.notes: list[str] = []
+        self.extract: Extract | None = None
+        self.dataset: Dataset | None = None
+        try:
+            self._take(reshaped := reshape(tables.find, source, needed_names(needs)))
+            self.extract = interpret(reshaped, source, needs)
+            self.notes = self.extract.notes
+            with suppress(InputError):  # `tidy` tells the first fault
+                self._mark_rows(self.extract)
+            self.dataset = tidy(self.extract, study)
+        except InputError as error:
+            self.faults = error.faults
+        if not self.blocks:
+            with suppress(InputError):
+                self._take(Reshaped.of(tables.find(source, list(needed_names(needs)))))
+        self.columns = _columns(self.blocks, study)
+
+    @property
+    def tables(self) -> list[Table]:
+        """Those with the results first, then the joined ones."""
+        joined = (piece.table for block in self.blocks for piece in block.pieces())
+        return list(dict.fromkeys([*(block.table for block in self.blocks), *joined]))
+
+    def column(self, name: str) -> ReadColumn:
+        if name not in self.columns:
+            raise InputError(f"The study has no column '{name}' now. Reload the page.")
+        return self.columns[name]
+
+    def _take(self, reshaped: Reshaped) -> None:
+        self.blocks, self.notes = reshaped.blocks, reshaped.notes
+        self.marks += [RowMark(own, "out", *each) for own in self.tables for each in _left_out(own, reshaped)]
+
+    def _mark_rows(self, extract: Extract) -> None:
+        selection = select_rows(replace(extract, faults=[], left_out=[]), self.study)
+        start = 0
+        for block in self.blocks:
+            for kind, places in (("fitted", selection.fitted), ("control", selection.control)):
+                own = places[(places >= start) & (places < start + len(block.rows))]
+                self.marks.append(RowMark(block.table, kind, "", extract.rows[own]))
+            start += len(block.rows)
+            self.marks += [
+                RowMark(block.table, "out", own.reason_and_part, own.rows)
+                for own in selection.left_out
+                if own.part == block.part
+            ]
+
+
+def _left_out(table: Table, reshaped: Reshaped) -> list[tuple[str, Ints]]:
+    """Two tables on one sheet share a name, so each takes only the rows under its own header."""
+    own = [each for each in reshaped.left_out if each.part in ("", table.name)]
+    return [(each.reason, np.extract(each.rows > table.header.end, each.rows)) for each in own]
+
+
+def roles_in(study: Study) -> dict[str, str]:
+    """The role of each column that a study names. One with several has the weightiest."""
+    needs, source = study_needs(study), study.data_source
+    keys = {"where": "filter", "control": "marks rows", "baseline": "marks rows"}
+    roles = dict.fromkeys([*source.words, *source.blank_is_zero, *source.fill_down], "unused")
+    roles |= {name: keys.get(key, "in a formula") for name, key in needed_names(needs).items()}
+    for role, names in (
+        ("label", [*(join.by for join in source.join), study.id]),
+        ("batch", [study.group]),
+        ("predictions", [spec.column for spec in study.models.values()]),
+        ("factor", study.factors),
+        ("predictor", study.predictors),
+        ("specimen" if study.specimens else "result", study.specimens or [study.response]),
+    ):
+        for name in filter(None, names):
+            behind = file_columns(study, "", [name])
+            if name not in study.derived:
+                roles |= dict.fromkeys(needed_names(behind), role)
+    return roles
+
+
+def _columns(blocks: list[Block], study: Study) -> dict[str, ReadColumn]:
+    """In the order of the tables. The study's own names come first, then those that a stack gives."""
+    found: dict[object, ReadColumn] = {}
+    lacking = []
+
+    def cells(piece: Piece) -> object:
+        return piece.heading.name if piece.column is None else (piece.table, piece.column)
+
+    def add(name: str, role: str, pieces: list[Piece]) -> None:
+        column = ReadColumn(name, role, pieces)
+        for piece in pieces:
+            if role != "unused" or cells(piece) not in found:
+                found[cells(piece)] = column
+
+    for name, role in roles_in(study).items():
+        add(name, role, pieces := [piece for block in blocks for piece in block.named(name)[:1]])
+        lacking += [] if pieces else [ReadColumn(name, role)]
+    every = [piece for depth in range(len(blocks[0].layers) if blocks else 0) for block in blocks
+             for piece in block.layers[depth].all]  # fmt: skip
+    for piece in every:
+        if cells(piece) not in found:
+            name = short_name(piece, blocks)
+            own = [each[0] for block in blocks if len(each := block.named(name)) == 1]
+            if piece in own:
+                add(name, "unused", own)
+    return {own.name: own for own in [*(found.get(cells(piece)) for piece in every), *lacking] if own}

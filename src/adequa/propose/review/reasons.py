@@ -1,0 +1,62 @@
+"""Why each column has its role, and the doubts that one key of a study settles."""
+
+from adequa.propose.choices import Question
+from adequa.propose.draft import written_reason
+from adequa.propose.keys import REPLICATES
+from adequa.propose.proposal import SETTLED_BY
+from adequa.propose.review.reading import Reading
+from adequa.propose.roles.meanings import BY_OPTION
+from adequa.study.schema import StudyFile
+
+BY_ROLE = {
+    "result": "the measured result that you chose",
+    "specimen": "one specimen of the result; a batch's specimens are averaged",
+    "predictor": "the study lists it as set, or known beforehand",
+    "factor": "the study lists it as categories",
+    "label": "names the rows",
+    "batch": "rows that share it come from one batch",
+    "marks rows": "marks the control rows or the plain mix",
+    "filter": "decides which rows are kept",
+    "predictions": "another model's predictions",
+    "in a formula": "a formula in the study file reads it",
+    "unused": "the study does not use it",
+}
+
+
+def reasons(file: StudyFile, reading: Reading, text: str) -> dict[str, str]:
+    """By name. `text` is the study file's, in whose comments `init` left its reasons."""
+    results = {name for own in file.parts.values() for name in own.specimens or [own.response]}
+    found = {}
+    for name, column in reading.columns.items():
+        is_unused = column.role == "unused"
+        if not column.pieces:
+            found[name] = "the study names it, but the workbook has no such column"
+        elif is_unused and name in results:
+            found[name] = "another result, which is analysed on its own"
+        elif name in reading.study.ratios:
+            found[name] = f"a ratio of {' : '.join(reading.study.ratios[name])}"
+        else:
+            found[name] = written_reason(text, name, not is_unused) or BY_ROLE[column.role]
+    return found
+
+
+def doubts(reading: Reading) -> list[Question]:
+    """Those that stop the study, and those whose answer it holds, so that it can be changed."""
+    study, faults = reading.study, {fault.key for fault in reading.faults}
+    texts = {
+        "replicates": "What are the rows that share one setting of the predictors?",
+        "data.decimal": "Which sign is the decimal mark?",
+        "data.percentages": "How are percentages meant?",
+        "data.below_limit": "What does a value such as <5 stand for?",
+    }
+    held = {
+        "replicates": None if study.specimens else study.replicates,
+        "data.percentages": study.data_source.percentages,
+        "data.below_limit": study.data_source.below_limit,
+    }
+    answers = BY_OPTION | SETTLED_BY | {"replicates": REPLICATES}
+    return [
+        Question(key.removeprefix("data."), text, answers[key], assumed=held.get(key))
+        for key, text in texts.items()
+        if key in faults or held.get(key)
+    ]

@@ -1,0 +1,130 @@
+"""Corrects what a study makes of rows and tables: controls, rows left out, the header and joins."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from adequa.errors import InputError, listing
+from adequa.expressions.syntax import Apply, Node, is_level, parse, quoted
+from adequa.expressions.trees import written
+from adequa.ingest.table.table import Table
+from adequa.propose.review.keys import Keys
+from adequa.propose.review.reading import Reading
+from adequa.study.columns import match_name
+from adequa.study.schema import Exclusion
+
+
+def conditions_for(reading: Reading, table: Table, row: int) -> dict[str, str]:
+    """Conditions that this row meets, each in words: one for each of its labels, and one for its mix."""
+    found, mix = {}, {}
+    for column in reading.columns.values():
+        for place, block in enumerate(reading.blocks[: len(column.pieces)]):
+            piece = column.pieces[place]
+            if block.table is table and row in block.rows and piece.column is not None:
+                index = int(np.searchsorted(block.rows, row))
+                text = " ".join(piece.cells.at(index).split())
+                numbers = reading.extract.columns.numbers if reading.extract else {}
+                if column.role == "predictor" and column.name in numbers:
+                    start = sum(len(own.rows) for own in reading.blocks[:place])
+                    if np.isfinite(value := float(numbers[column.name][start + index])):
+                        mix[f"{quoted(column.name)} == {written(value)}"] = f"{column.name} is {value:g}"
+                elif text and (
+                    column.role in ("label", "batch", "predictor") or not piece.cells.figures.any()
+                ):
+                    found[is_level(column.name, text)] = f"{column.name} is {text}"
+                break
+    return found | ({" and ".join(mix): listing(list(mix.values()), 4)} if mix else {})
+
+
+def mark_rows(keys: Keys, key: str, condition: str, is_wanted: bool) -> None:
+    """Adds the rows that meet a condition to those of `control` or `baseline`, or takes them out."""
+    new = parse(condition)
+    old = list(_alternatives(parse(keys[key]))) if keys.get(key) else []
+    others = [own for own in old if own != new]
+    if is_wanted:
+        others.append(new)
+    elif others and others == old:
+        others = [Apply("and", (_any_of(old), Apply("not", (new,))))]
+    keys[key] = " or ".join(map(written, others))
+
+
+def _alternatives(node: Node) -> Iterator[Node]:
+    if isinstance(node, Apply) and node.operation == "or":
+        for operand in node.operands:
+            yield from _alternatives(operand)
+    else:
+        yield node
+
+
+def _any_of(nodes: list[Node]) -> Node:
+    return reduce(lambda one, other: Apply("or", (one, other)), nodes)
+
+
+def exclusions_of(reading: Reading, table: Table, row: int) -> list[Exclusion]:
+    """Those that take out this row, in any part of a stack."""
+    parts = [None, *(block.part for block in reading.blocks if block.table is table)]
+    label = _label(reading, table, row)[0].casefold()
+    return [
+        own
+        for own in reading.study.exclude
+        if (own.row == row or (own.id or "").casefold() == label != "") and own.part in parts
+    ]
+
+
+def leave_out(keys: Keys, reading: Reading, table: Table, row: int, reason: str, part: str = "") -> None:
+    """By its label if it alone has that, since a label still holds when the workbook gains a row."""
+    if not reason:
+        raise InputError("Say why the row is left out. The report prints the reason.")
+    label, is_alone = _label(reading, table, row)
+    parts = [block.part for block in reading.blocks if block.table is table and row in block.rows]
+    named = {"id": label} if is_alone else {"row": row}
+    keys["exclude"] = keys.get("exclude", []) + [
+        named | ({"part": own} if own else {}) | {"reason": reason} for own in parts if part in ("", own)
+    ]
+
+
+def put_back(keys: Keys, reading: Reading, table: Table, row: int) -> None:
+    own, pairs = (
+        exclusions_of(reading, table, row),
+        zip(keys.get("exclude", []), reading.study.exclude, strict=True),
+    )
+    keys["exclude"] = [entry for entry, exclusion in pairs if exclusion not in own]
+
+
+def _label(reading: Reading, table: Table, row: int) -> tuple[str, bool]:
+    """A row's id, and whether no other row of its table has it."""
+    column = reading.columns.get(reading.study.id or "")
+    for block, piece in zip(reading.blocks, column.pieces if column else [], strict=False):
+        if block.table is table and row in block.rows:
+            labels = [" ".join(text.split()) for text in piece.cells.shown()]
+            label = labels[int(np.searchsorted(block.rows, row))]
+            return label, bool(label) and [own.casefold() for own in labels].count(label.casefold()) == 1
+    return "", False
+
+
+def set_header(keys: Keys, reading: Reading, table: Table, rows: list[int]) -> None:
+    """Of a joined table, or else of the results, which are then read from that sheet."""
+    data, joined = keys["data"], joined_tables(reading)
+    place = data["join"][joined.index(table)] if table in joined else data
+    parts = reading.study.data_source.part_places.values()
+    if place is data and len({repr(own) for own in parts}) > 1:
+        raise InputError("This study stacks several tables. Start another study from the workbook instead.")
+    place |= _place(table, "" if place is data else data["file"]) | {"header_row": rows}
+
+
+def joined_tables(reading: Reading) -> list[Table]:
+    """In the order of `data.join`."""
+    layers = reading.blocks[0].layers[1 + bool(reading.study.data_source.stack) :] if reading.blocks else []
+    return [layer.all[0].table for layer in layers]
+
+
+def join(keys: Keys, table: Table, by: str, called: str) -> None:
+    data, rows = keys["data"], [row + 1 for row in table.header.rows]
+    own = _place(table, data["file"]) | {"header_row": rows, "by": by}
+    data["join"] = [*data.get("join", []), own | ({} if match_name(by, [called]) else {"called": called})]
+
+
+def _place(table: Table, main_file: str) -> Keys:
+    place = {"file": table.grid.source, "sheet": table.grid.sheet}
+    return {key: value for key, value in place.items() if value and (key, value) != ("file", main_file)}
