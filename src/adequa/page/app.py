@@ -15,6 +15,7 @@ from adequa.page.project import Project, project
 from adequa.page.screens import check, column, decide, files, report, row, sheet, start, studies
 from adequa.pipeline import layout
 from adequa.pipeline.faults import describe_os_error
+from adequa.report.vocabulary import described
 from adequa.verification.unpacking import MOST_FILES
 
 # A screen with a `MENU` gets a link to its view `show` at the top of every page.
@@ -44,7 +45,9 @@ def make_app(folder: Path) -> Flask:
     app.jinja_options = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     menu = {f"{own.screen.name}.show": own.MENU for own in SCREENS if hasattr(own, "MENU")}
     app.jinja_env.globals.update(menu=menu, folder=folder, most_bytes=MOST_BYTES, too_large=TOO_LARGE)
-    app.jinja_env.filters.update(counted=counted, listing=listing, told=_told, without_keys=without_keys)
+    app.jinja_env.filters.update(
+        counted=counted, described=described, listing=listing, told=_told, without_keys=without_keys
+    )
     app.jinja_env.tests.update(starts=str.startswith)
     for own in SCREENS:
         app.register_blueprint(own.screen)
@@ -89,4 +92,6 @@ def _told(text: str) -> Markup:
     text = re.sub(
         r" \((?:--|`)[\w.-]+`?\)|^--[a-z-]+:? | with --[a-z]+|, or use another --directory", "", text
     )
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(
+        re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text.replace("a --name", "another name"))))
+    )

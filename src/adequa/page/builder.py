@@ -34,10 +34,13 @@ class Builder:
     def __init__(self, folder: Path) -> None:
         self.folder, self.runs = folder, dict[str, Run]()
 
-    def start(self, name: str) -> None:
+    def require_idle(self) -> None:
         busy = next((other for other, run in self.runs.items() if run.is_running), None)
         if busy is not None:
             raise InputError(f"'{busy}' is being built. Wait for it or stop it, and then build again.")
+
+    def start(self, name: str) -> None:
+        self.require_idle()
         run = self.runs[name] = Run()
         Thread(target=self._build, args=[name, run], daemon=True).start()
 

@@ -13,6 +13,7 @@ from adequa.propose.review.reading import RowMark
 
 ROWS, COLUMNS, LONGEST_TEXT = 100, 40, 120
 KINDS = ("out", "control", "fitted")  # a row with several, in the parts of a stack, is shown as the last
+PLACE = re.compile(r"^.*?, cell ([A-Z]+\d+) \(row \d+, (column '.*?')\):")
 ADVICE = re.compile(r"(?:,? (?:give it a value|or list it|or set)|(?<=\.) (?:Set|If the column)) .*`.*")
 
 
@@ -71,5 +72,5 @@ def place_of(cell: tuple[str, int]) -> dict[str, int | str]:
 
 
 def without_keys(text: str) -> str:
-    """A cell's fault without its advice on the study file, since a click does that here."""
-    return ADVICE.sub("", text).rstrip(".") + "."
+    """A cell's fault without its file, or advice on the study file, since a click does that here."""
+    return PLACE.sub(r"Cell \1, \2:", ADVICE.sub("", text)).rstrip(".") + "."

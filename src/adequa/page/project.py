@@ -11,6 +11,7 @@ from urllib.parse import quote
 from flask import current_app, redirect, request, url_for
 from werkzeug.wrappers import Response
 
+from adequa.audit.extracts import read_extract
 from adequa.errors import InputError
 from adequa.ingest.cells.files import LabFiles
 from adequa.ingest.table.table import Tables
@@ -22,6 +23,8 @@ from adequa.propose.layout.opening import open_tables
 from adequa.propose.review.keys import Keys, changed
 from adequa.propose.review.reading import Reading
 from adequa.propose.saving import SavedStudy, free_table_name, write_new
+from adequa.study.columns import study_needs
+from adequa.study.data_source import EXTRACT_SUFFIX
 
 Given = ParamSpec("Given")
 Answer = TypeVar("Answer")
@@ -42,7 +45,7 @@ class Project:
         self.folder, self.builder, self.lock = folder, Builder(folder), Lock()
         self.changes: dict[str, Change] = {}
         self._tables = lru_cache(2)(lambda paths, _: Tables(LabFiles(dict(paths))))
-        self._readings = lru_cache(8)(lambda tables, *_: dict[str, Reading]())
+        self._readings = lru_cache(2)(lambda tables, *_: dict[str, Reading]())
 
     def tables(self, paths: Mapping[str, Path]) -> Tables:
         """Read again only once a file has changed."""
@@ -115,6 +118,10 @@ class OpenStudy:
         )
 
     @property
+    def is_from_bundle(self) -> bool:
+        return all(name.endswith(EXTRACT_SUFFIX) for name in self.paths)
+
+    @property
     def address(self) -> str:
         """Of this request, for the form in a dialog."""
         return f"{quote(request.script_root + request.path)}?{request.query_string.decode()}"
@@ -126,7 +133,10 @@ class OpenStudy:
     def reading(self, part: str | None = None) -> Reading:
         part, known = self.part if part is None else part, project().readings(self)
         if part not in known:
-            known[part] = Reading(self.tables, self.file.parts[part])
+            own, stored = self.file.parts[part], None
+            if self.is_from_bundle:
+                stored = read_extract(self.paths[own.data_source.file], study_needs(own))
+            known[part] = Reading(self.tables, own, stored)
         return known[part]
 
     @property
@@ -156,5 +166,10 @@ class OpenStudy:
 
         declared = changed(self.saved.file, parts, change_part)
         dropped = f" These models cannot do without it, and were dropped: {', '.join(sorted(lost))}."
-        self.save(declared, notice + dropped * bool(lost))
+        try:
+            self.save(declared, notice + dropped * bool(lost))
+        except InputError as error:
+            if error.key.startswith("goals."):
+                raise InputError("A goal names this column. Remove the goal under Decide first.") from None
+            raise
         return redirect(self.url("sheet.show", **place), 303)

@@ -24,6 +24,7 @@ from adequa.study.columns import study_needs
 from adequa.study.load import study_from_keys
 from adequa.study.names import usable_name
 
+TITLE = "Regression models of "
 # The faults of a trial run that one option settles.
 SETTLED_BY = {
     "data.decimal": {".": "1.234 is a little over 1", ",": "1,234 is a little over 1"},
@@ -106,7 +107,7 @@ def _named(targets: list[Target]) -> dict[str, tuple[str, Target]]:
 
 def _whole_study(analyses: dict[str, Draft], choices: Choices) -> Draft:
     study = analyses[""] if "" in analyses else combined(analyses)
-    study.choose("title", f"Regression models of {listing(choices.responses)}")
+    study.choose("title", TITLE + listing(choices.responses))
     study.choose("alpha", 0.05, "The significance level. Settle it before you see any result.")
     study.choose("formats", ["html", "pdf", "docx"])
     return study

@@ -72,7 +72,7 @@ class _Lines:
         root, end = yaml.compose(self.text, yaml.SafeLoader), len(self.lines)
         if isinstance(root, yaml.MappingNode) and not root.flow_style:
             return [*self.lines[: self._line(root.value[0][0])], *self._mapping(root, end, old, new), ""]
-        return [*self._commented([line for each in new.items() for line in entry(*each)], 0, end, ""), ""]
+        return [*self._commented([line for each in new.items() for line in entry(*each)], 0, end), ""]
 
     def _line(self, part: Any) -> int:
         return bisect_left(self.ends, part.start_mark.index)
@@ -94,14 +94,16 @@ class _Lines:
                 lines += self._mapping(value, last, was, now)
             else:
                 written = [] if now is None else entry(name, now, is_block, indent)
-                lines += self._commented(written, start, last, indent)
+                lines += self._commented(written, start, last)
             lines += self.lines[last:stop]
         present = {key.value.strip() for key, _ in node.value}
         for name in (name for name in new if name not in present):
-            lines += [""] * (not indent) + entry(name, new[name], indent=indent)
+            lines += [""] * (not indent) + entry(
+                name, new[name], not indent and isinstance(new[name], dict), indent
+            )
         return lines
 
-    def _commented(self, written: list[str], start: int, end: int, indent: str) -> list[str]:
+    def _commented(self, written: list[str], start: int, end: int) -> list[str]:
         """Each comment stays beside its line, or else follows the entry with the line that it was about."""
         places, loose = {line.strip(): place for place, line in enumerate(written)}, []
         for line in filter(self.comments.__getitem__, range(start, end)):
@@ -109,5 +111,9 @@ class _Lines:
             if (place := 0 if written and line == start else places.pop(code, None)) is not None:
                 written[place] += f"  {comment}"
             else:
-                loose.append(f"{indent}# Was: {code}  {comment}" if code else self.lines[line])
+                loose.append(
+                    plain_spaces(self.lines[line]).replace(code, f"# Was: {code}", 1)
+                    if code
+                    else self.lines[line]
+                )
         return written + loose

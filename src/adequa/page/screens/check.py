@@ -1,8 +1,8 @@
 """Checks a report or a bundle that someone sent. Nothing of it is shown, run or kept."""
 
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 
 from flask import Blueprint, render_template, request
 from werkzeug.security import safe_join
@@ -13,14 +13,13 @@ from adequa.verification.verify import verify_path
 
 screen = Blueprint("check", __name__)
 MENU = "Check a report"
-_drawing = Lock()  # figures are drawn again, and matplotlib's settings are shared
 
 
 @screen.route("/check", methods=["GET", "POST"])
 def show() -> str:
     if request.method == "GET":
         return render_template("check.html")
-    with TemporaryDirectory() as scratch, _drawing:
+    with TemporaryDirectory() as scratch:
         for file in request.files.getlist("sent"):
             if not (file.filename and (place := safe_join(scratch, file.filename))):
                 raise InputError("Choose a bundle, or a report's folder.")
@@ -33,7 +32,9 @@ def show() -> str:
                 "whole report folder, and choose that."
             )
         try:
-            found = statement(verify_path(sent[0]))
+            # Making the report again changes its process's environment, which a build would inherit.
+            with ProcessPoolExecutor(1, max_tasks_per_child=1) as apart:
+                found = statement(apart.submit(verify_path, sent[0]).result())
         except InputError as error:
             raise InputError(
                 *(own.text.replace(str(sent[0]), sent[0].name) for own in error.faults)

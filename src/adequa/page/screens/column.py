@@ -36,9 +36,13 @@ def show(name: str) -> str | Response:
             return  # each response has its own result
         columns.give_role(keys, reading, column.name, role)
         if own and own.pieces:
-            columns.fill_down(keys, column.name, "fill_down" in request.form)
+            columns.fill_down(keys, own, "fill_down" in request.form)
+        if column.name in keys.get("ratios", {}) and typed("parts"):
+            columns.name_parts(keys, column.name, [own.strip() for own in typed("parts").split(":")])
         if role == "specimen":
             keys["response"] = typed("response") or keys["response"]
+        if keys["response"] != reading.study.response and not study.part:
+            columns.follow_with_title(keys)
         if typed("unit") != unit or (unit and keys["response"] != reading.study.response):
             keys.setdefault("units", {})[keys["response"] if role in columns.MEASURED else column.name] = (
                 typed("unit")
@@ -69,7 +73,7 @@ def cell(name: str) -> str | Response:
 
     def change(keys: Keys, reading: Reading) -> None:
         if column.name in reading.columns:
-            columns.give_value(keys, column.name, text, value)
+            columns.give_value(keys, reading.columns[column.name], text, value)
 
     what = f"‘{text}’" if text else "A blank"
     return study.correct(change, f"{what} in ‘{column.name}’ is now read as {value or 'no value'}.")

@@ -15,7 +15,7 @@ from adequa.validation.significance import LADDER
 from adequa.wording.goals import question
 
 screen = Blueprint("decide", __name__, url_prefix="/study/<name>")
-TEXTS = ("title", "author", "institution", "appendix")
+TEXTS = ("title", "author", "institution", "date", "appendix")
 
 
 def _alike(file: StudyFile) -> list[list[str]]:
@@ -71,7 +71,11 @@ def save(name: str) -> Response:
 
     declared = changed(file, file.parts, choose)
     # Only what was altered is written, so that the project's defaults stay defaults.
-    declared |= {key: typed(key) or None for key in TEXTS if typed(key) != (getattr(file.study, key) or "")}
+    declared |= {
+        key: typed(key) or None
+        for key in TEXTS
+        if typed(key).split() != (getattr(file.study, key) or "").split()
+    }
     if typed("alpha") not in ("", str(file.study.alpha)):
         declared["alpha"] = typed("alpha")
     if {"html", *form.getlist("formats")} != {"html", *file.study.wanted_formats}:
@@ -91,6 +95,8 @@ def save(name: str) -> Response:
     elif "add" in form:
         raise InputError("Say what the goal is about first, in the box beside ‘highest’.")
     declared["goals"] = declared["goals"] or None
+    if "build" in form:
+        project().builder.require_idle()
     study.save(declared, "Your decisions are saved.")
     if "build" not in form:
         return redirect(study.url(".show"), 303)

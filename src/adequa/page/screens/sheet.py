@@ -9,7 +9,6 @@ from werkzeug.wrappers import Response
 
 from adequa.audit.sources import file_keys, renamed
 from adequa.errors import MOST_FAULTS_SHOWN, InputError
-from adequa.ingest.cells.numbers import any_quantity
 from adequa.ingest.table.table import Table
 from adequa.page.grid import Window, cell_in, faulty_cells, place_of
 from adequa.page.project import OpenStudy, one_at_a_time, project, typed
@@ -17,7 +16,7 @@ from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import open_tables
 from adequa.propose.review import rows
 from adequa.propose.review.keys import Keys
-from adequa.propose.review.reasons import doubts, reasons
+from adequa.propose.review.reasons import doubts, reasons, second_looks, ways_out
 
 screen = Blueprint("sheet", __name__, url_prefix="/study/<name>")
 
@@ -25,7 +24,7 @@ screen = Blueprint("sheet", __name__, url_prefix="/study/<name>")
 def tables_of(study: OpenStudy) -> tuple[list[Table], Table | None]:
     """Those that it reads, then the others in its files and in one that may be joined; and the one shown."""
     used, encoding = study.reading().tables, study.reading().study.data_source.encoding
-    sources = [study.tables]
+    sources = [] if study.is_from_bundle else [study.tables]
     if (other := request.args.get("with")) and other not in study.paths:
         sources.append(project().tables(project().paths([other])))
     tables = list(used)
@@ -78,11 +77,12 @@ def show(name: str) -> str:
         reading=reading,
         reasons=reasons(study.file, reading, study.saved.text),
         doubts=doubts(reading),
+        ways_out=ways_out(reading),
+        second_looks=second_looks(study.saved.text),
         faults=texts,
         places=places,
         tables=tables,
         joined=rows.joined_tables(reading),
-        is_number=any_quantity,
         files=[own for own, key in file_keys(study.saved.file).items() if key == "data"],
         here=partial(study.url, ".show"),
         **shown,
@@ -99,6 +99,15 @@ def answer(name: str) -> Response:
             (keys if doubt.field == "replicates" else keys["data"])[doubt.field] = typed(doubt.field)
 
     return study.correct(change, "Your answer is saved.")
+
+
+@screen.post("/forget")
+@one_at_a_time
+def forget(name: str) -> Response:
+    study = OpenStudy(name)
+    if (key := typed("key")) not in ways_out(study.reading()):
+        raise InputError("The workbook has changed. Reload the page.")
+    return study.correct(lambda keys, _: rows.forget(keys, key), "That choice is taken back.", table=None)
 
 
 @screen.post("/join")

@@ -2,6 +2,8 @@
 "use strict";
 
 const one = (selector, within = document) => within.querySelector(selector);
+const place = () => location.pathname + location.search;
+let shownPlace = place();
 const GONE = "adequa is not running. Start it again, and use the page that it opens. Your studies are saved.";
 
 function tell(near, message, isHtml) {
@@ -34,14 +36,16 @@ function show(answer, focus, keepsPlace = true) {
   const { scrollLeft = 0, scrollTop = 0 } = (isSame && keepsPlace && one(".sheet")) || {};
   one("dialog").close();
   focus ||= document.activeElement.id;
-  one("main").replaceWith(one("main", page));
+  for (const part of [".top", "main"]) one(part).replaceWith(one(part, page));
   document.title = page.title;
   if (answer.address !== location.href) history.pushState(null, "", answer.address);
+  shownPlace = place();
   one(".sheet")?.scrollTo(scrollLeft, scrollTop);
   const focused = (isSame && document.getElementById(focus)) || one("main");
   ready(focused);
   focused.focus({ preventScroll: true });
   if (!isSame) scrollTo(0, 0);
+  else one("main > [role=alert]")?.scrollIntoView({ block: "nearest" });
 }
 
 async function follow(progress) {
@@ -88,8 +92,10 @@ document.addEventListener("submit", async (event) => {
   const query = `${address.includes("?") ? "&" : "?"}${new URLSearchParams(fields)}`;
   const answer = await (isPost ? ask(address, { method: "POST", body: fields }, near) : ask(address + query, {}, near));
   form.ariaBusy = null;
-  if (answer) show(answer, event.submitter?.dataset.then, isPost);
-  else if (one("[type=file]", form)) form.reset();
+  if (!answer) return one("[type=file]", form) && form.reset();
+  show(answer, event.submitter?.dataset.then, isPost);
+  const notice = isPost && one(".notice"); // it floats for a while, and then stays at the foot
+  if (notice) notice.classList.add("fresh"), setTimeout(() => notice.classList.remove("fresh"), 8000);
 });
 
 document.addEventListener("click", async (event) => {
@@ -122,5 +128,5 @@ document.addEventListener("drop", (event) => {
   input.form.requestSubmit();
 });
 
-addEventListener("popstate", () => location.hash || location.reload());
+addEventListener("popstate", () => place() === shownPlace || location.reload());
 ready();

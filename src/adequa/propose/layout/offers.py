@@ -40,6 +40,7 @@ def responses_on_offer(tables: list[Opened]) -> dict[str, Offer]:
             name = own.name
             if own in families:
                 is_named = own.quantity or own in aged
+                name = " ".join(word for word in name.split() if not names.SPECIMEN.fullmatch(word))
                 name = name[:1].upper() + name[1:] if is_named else titled.capitalize()
             is_likely = own in families + aged or names.RESULT.fullmatch(names.words_of(name))
             offers.setdefault(name, Offer(_where([own], opened), bool(is_likely)))

@@ -5,9 +5,11 @@ from typing import Any
 import msgspec
 
 from adequa.errors import InputError
-from adequa.ingest.cells.numbers import any_quantity
+from adequa.expressions.syntax import quoted, substituted
+from adequa.ingest.cells.numbers import any_quantity, is_gap
 from adequa.ingest.values.reader import word_key
 from adequa.propose.profile import Column, profile
+from adequa.propose.proposal import TITLE
 from adequa.propose.review.keys import Keys
 from adequa.propose.review.reading import ReadColumn, Reading
 from adequa.propose.roles.ratios import ratio_parts
@@ -28,10 +30,12 @@ def give_role(keys: Keys, reading: Reading, name: str, role: str) -> None:
         raise InputError("A study needs a result. Make another column the result first.")
     if column.role == "in a formula" and role == "unused":
         raise InputError("A formula in the study file reads this column. Change it there, in a text editor.")
-    gone = [name, *keys.get("ratios", {}).pop(name, [])]
+    if any(own.id for own in study.exclude) and (role == "label" or name == study.id):
+        raise InputError(f"Rows are left out by their {study.id}. Put them back before you change the label.")
+    gone = [name, *column.aliases, *keys.get("ratios", {}).pop(name, [])]
     for key in ("predictors", "factors", "specimens"):
         keys[key] = _without(keys.get(key, []), gone)
-    keys |= {key: None for key in ("id", "group") if keys.get(key) == name}
+    keys |= {key: None for key in ("id", "group") if keys.get(key) in gone}
     added: list[str] = []
     if role in MEASURED:
         _refuse_unless_measured(column, reading)
@@ -46,6 +50,8 @@ def give_role(keys: Keys, reading: Reading, name: str, role: str) -> None:
         keys |= {"group": name, "id": keys.get("id") or name}
     elif role == "label":
         keys["id"] = name
+    if study.predictors + study.factors and not keys["predictors"] + keys["factors"]:
+        raise InputError("A study needs a predictor or a factor. Give another column that role first.")
     if not column.pieces:
         _forget(keys["data"], name)
     _follow_with_models(keys, study, gone, added)
@@ -107,13 +113,32 @@ def keep_named_models(keys: Keys, dropped: set[str]) -> None:
     keys["primary"] = None if keys.get("primary") in dropped else keys.get("primary")
 
 
-def fill_down(keys: Keys, name: str, is_wanted: bool) -> None:
-    names = keys["data"].get("fill_down", [])
-    if is_wanted != (name in names):
+def follow_with_title(keys: Keys) -> None:
+    """The title that `init` gave names the result, and must not name an earlier one."""
+    if keys.get("title", "").startswith(TITLE):
+        keys["title"] = TITLE + keys["response"]
+
+
+def name_parts(keys: Keys, column: str, names: list[str]) -> None:
+    """Renames the parts of a ratio, also where the models and the conditions name them."""
+    old = keys["ratios"][column]
+    if len(names) != len(old) or not all(names):
+        raise InputError(f"The ratio has {len(old)} parts. Name each one, with a colon between them.")
+    new, keys["ratios"][column] = dict(zip(old, names, strict=True)), names
+    for own in (keys, *keys.get("models", {}).values()):
+        for key in own.keys() & {"predictors", "process", "log"}:
+            own[key] = [new.get(name, name) for name in own[key]]
+    for key in filter(keys.get, ("control", "baseline", "where") if names != old else ()):
+        keys[key] = substituted(keys[key], {name: quoted(own) for name, own in new.items()})
+
+
+def fill_down(keys: Keys, column: ReadColumn, is_wanted: bool) -> None:
+    name = column.name_in(names := keys["data"].get("fill_down", []))
+    if is_wanted != column.is_filled_down:
         keys["data"]["fill_down"] = [*names, name] if is_wanted else _without(names, [name])
 
 
-def give_value(keys: Keys, name: str, text: str, typed: str | None) -> None:
+def give_value(keys: Keys, column: ReadColumn, text: str, typed: str | None) -> None:
     """What a word, a dash or a blank in a column of numbers stands for. None is no value."""
     data, number = keys["data"], None if typed is None else any_quantity(typed)
     if typed is not None and (not number or number.below or number.unit or number.grouped):
@@ -121,12 +146,13 @@ def give_value(keys: Keys, name: str, text: str, typed: str | None) -> None:
     if not text:
         if number and number.value:
             raise InputError("A blank can only stand for 0. Type any other number into the workbook.")
+        name = column.name_in(data.get("blank_is_zero", []))
         data["blank_is_zero"] = _without(data.get("blank_is_zero", []), [name]) + [name] * bool(number)
         return
-    words = data.setdefault("words", {})
+    name = column.name_in(words := data.setdefault("words", {}))
     own = {word: value for word, value in words.pop(name, {}).items() if word_key(word) != word_key(text)}
     if number:
         own[text] = number.value
-    else:
+    elif not is_gap(text):
         data["missing"] = [*_without(data.get("missing", []), [text]), text]
     words |= {name: own} if own else {}

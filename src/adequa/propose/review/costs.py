@@ -18,6 +18,7 @@ class Costs(NamedTuple):
     runs: int  # with a batch effect, the mixes: the cautious count
     r2: list[float]  # the true R² of a miss
     misses: dict[tuple[str, int], dict[float, list[float]]]  # by model and its size, by level, for each R²
+    untestable: list[str]  # the models with a coefficient for each run, or more
 
 
 def costs(study: Study, observations: Observations, levels: Iterable[float]) -> Costs:
@@ -35,6 +36,7 @@ def costs(study: Study, observations: Observations, levels: Iterable[float]) -> 
             (name, p): {level: [beta(level, own, runs, p - 1, runs - p) for own in r2] for level in levels}
             for p, name in sorted(ends.items())
         },
+        [name for name in study.models or ["linear"] if sizes[name] >= runs],
     )
 
 

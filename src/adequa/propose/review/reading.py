@@ -1,13 +1,15 @@
 """What a study makes of each column and row of its tables, as far as it can read them."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from adequa.errors import Fault, InputError
+from adequa.ingest.cells.numbers import any_quantity
 from adequa.ingest.reshape.blocks import Block, Reshaped
 from adequa.ingest.reshape.matching import needed_names
 from adequa.ingest.reshape.piece import Piece
@@ -16,11 +18,14 @@ from adequa.ingest.selection import select_rows
 from adequa.ingest.table.table import Table, Tables
 from adequa.ingest.tidy import tidy
 from adequa.ingest.values.interpret import interpret
+from adequa.ingest.values.reader import word_key
 from adequa.propose.profile import short_name
 from adequa.records.table import Dataset, Extract
 from adequa.stats.arrays import Ints
 from adequa.study.columns import file_columns, study_needs
 from adequa.study.schema import Study
+
+NUMBERS = ("result", "specimen", "predictor")
 
 
 @dataclass
@@ -29,7 +34,26 @@ class ReadColumn:
 
     name: str
     role: str
-    pieces: list[Piece] = field(default_factory=list)  # none if the tables lack it
+    study: Study
+    pieces: list[Piece]  # none if the tables lack it
+    aliases: list[str]  # the study's other names for it
+
+    def name_in(self, names: Iterable[str]) -> str:
+        """What one of the study's lists calls it, or would."""
+        return next((name for name in names if name in self.aliases), self.name)
+
+    @property
+    def is_filled_down(self) -> bool:
+        return self.name_in(names := self.study.data_source.fill_down) in names
+
+    def meaning(self, text: str) -> str | None:
+        """The value that the study gives a text, or "". None unless a value could be given to it."""
+        source, number = self.study.data_source, any_quantity(text)
+        if self.role not in NUMBERS or self.name in self.study.ratios or (number and not number.below):
+            return None
+        words = source.words.get(self.name_in(source.words), {})
+        words = words | ({"": 0} if self.name_in(source.blank_is_zero) in source.blank_is_zero else {})
+        return next((f"{value:g}" for word, value in words.items() if word_key(word) == word_key(text)), "")
 
 
 class RowMark(NamedTuple):
@@ -44,7 +68,8 @@ class RowMark(NamedTuple):
 class Reading:
     """One response's tables. A fault is kept, with all that could be read before it."""
 
-    def __init__(self, tables: Tables, study: Study) -> None:
+    def __init__(self, tables: Tables, study: Study, stored: Extract | None = None) -> None:
+        """`stored` is a bundle's table, which has no sheets to show."""
         self.study, source, needs = study, study.data_source, study_needs(study)
         self.faults: tuple[Fault, ...] = ()
         self.blocks: list[Block] = []
@@ -53,18 +78,19 @@ class Reading:
         self.extract: Extract | None = None
         self.dataset: Dataset | None = None
         try:
-            self._take(reshaped := reshape(tables.find, source, needed_names(needs)))
-            self.extract = interpret(reshaped, source, needs)
+            self.extract = stored or interpret(
+                self._take(reshape(tables.find, source, needed_names(needs))), source, needs
+            )
             self.notes = self.extract.notes
             with suppress(InputError):  # `tidy` tells the first fault
                 self._mark_rows(self.extract)
             self.dataset = tidy(self.extract, study)
         except InputError as error:
             self.faults = error.faults
-        if not self.blocks:
+        if not (self.blocks or stored):
             with suppress(InputError):
                 self._take(Reshaped.of(tables.find(source, list(needed_names(needs)))))
-        self.columns = _columns(self.blocks, study)
+        self.columns = _columns(self.blocks, study) if self.blocks else {}
 
     @property
     def tables(self) -> list[Table]:
@@ -77,9 +103,10 @@ class Reading:
             raise InputError(f"The study has no column '{name}' now. Reload the page.")
         return self.columns[name]
 
-    def _take(self, reshaped: Reshaped) -> None:
+    def _take(self, reshaped: Reshaped) -> Reshaped:
         self.blocks, self.notes = reshaped.blocks, reshaped.notes
         self.marks += [RowMark(own, "out", *each) for own in self.tables for each in _left_out(own, reshaped)]
+        return reshaped
 
     def _mark_rows(self, extract: Extract) -> None:
         selection = select_rows(replace(extract, faults=[], left_out=[]), self.study)
@@ -132,20 +159,17 @@ def _columns(blocks: list[Block], study: Study) -> dict[str, ReadColumn]:
         return piece.heading.name if piece.column is None else (piece.table, piece.column)
 
     def add(name: str, role: str, pieces: list[Piece]) -> None:
-        column = ReadColumn(name, role, pieces)
-        for piece in pieces:
-            if role != "unused" or cells(piece) not in found:
-                found[cells(piece)] = column
+        earlier = [own for piece in pieces if (own := found.get(cells(piece)))]
+        aliases = [each for own in earlier for each in (own.name, *own.aliases)]
+        found.update(dict.fromkeys(map(cells, pieces), ReadColumn(name, role, study, pieces, aliases)))
 
-    for name, role in roles_in(study).items():
+    for name, role in sorted(roles_in(study).items(), key=lambda each: each[1] != "unused"):
         add(name, role, pieces := [piece for block in blocks for piece in block.named(name)[:1]])
-        lacking += [] if pieces else [ReadColumn(name, role)]
-    every = [piece for depth in range(len(blocks[0].layers) if blocks else 0) for block in blocks
-             for piece in block.layers[depth].all]  # fmt: skip
-    for piece in every:
-        if cells(piece) not in found:
-            name = short_name(piece, blocks)
-            own = [each[0] for block in blocks if len(each := block.named(name)) == 1]
-            if piece in own:
-                add(name, "unused", own)
-    return {own.name: own for own in [*(found.get(cells(piece)) for piece in every), *lacking] if own}
+        lacking += [] if pieces else [ReadColumn(name, role, study, [], [])]
+    layers = zip(*(block.layers for block in blocks), strict=True)
+    every = [piece for alike in layers for layer in alike for piece in layer.all]
+    for piece in (piece for piece in every if cells(piece) not in found):
+        name = short_name(piece, blocks)
+        if piece in (own := [each[0] for block in blocks if len(each := block.named(name)) == 1]):
+            add(name, "unused", [each for each in own if cells(each) not in found])
+    return {own.name: own for own in [*lacking, *(found.get(cells(piece)) for piece in every)] if own}

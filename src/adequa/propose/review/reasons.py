@@ -1,5 +1,7 @@
 """Why each column has its role, and the doubts that one key of a study settles."""
 
+import re
+
 from adequa.propose.choices import Question
 from adequa.propose.draft import written_reason
 from adequa.propose.keys import REPLICATES
@@ -10,7 +12,7 @@ from adequa.study.schema import StudyFile
 
 BY_ROLE = {
     "result": "the measured result that you chose",
-    "specimen": "one specimen of the result; a batch's specimens are averaged",
+    "specimen": "one of the result's specimens",
     "predictor": "the study lists it as set, or known beforehand",
     "factor": "the study lists it as categories",
     "label": "names the rows",
@@ -20,6 +22,13 @@ BY_ROLE = {
     "predictions": "another model's predictions",
     "in a formula": "a formula in the study file reads it",
     "unused": "the study does not use it",
+}
+WAYS_OUT = {
+    "place": "Look for the sheet and the header again",
+    "exclude": "Put back every row that I left out",
+    "control": "Have no control rows",
+    "baseline": "Have no plain mix",
+    "data.join": "Join no table",
 }
 
 
@@ -38,6 +47,23 @@ def reasons(file: StudyFile, reading: Reading, text: str) -> dict[str, str]:
         else:
             found[name] = written_reason(text, name, not is_unused) or BY_ROLE[column.role]
     return found
+
+
+def second_looks(text: str) -> list[tuple[str, str]]:
+    """What `init` marked CHECK in a study file: the key that it is about, and its first sentence."""
+    found = []
+    for comment, key in re.findall(r"((?:^#.*\n)+)(\w+):", text.replace("\r", ""), re.MULTILINE):
+        words = " ".join(re.sub(r"(?m)^#", "", comment).split())
+        found += [(key, own) for own in re.findall(r"CHECK:? (.*?\.)(?: |$)", words) if key != "replicates"]
+    return found
+
+
+def ways_out(reading: Reading) -> dict[str, str]:
+    """The keys that no longer fit the workbook, each with what giving it up means."""
+    keys, source = {fault.key for fault in reading.faults}, reading.study.data_source
+    if not reading.extract and (source.sheet or source.header_row) and keys - {"data.file", "data.decimal"}:
+        keys.add("place")
+    return {key: words for key, words in WAYS_OUT.items() if key in keys}
 
 
 def doubts(reading: Reading) -> list[Question]:

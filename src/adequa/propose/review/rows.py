@@ -113,6 +113,12 @@ def set_header(keys: Keys, reading: Reading, table: Table, rows: list[int]) -> N
     place |= _place(table, "" if place is data else data["file"]) | {"header_row": rows}
 
 
+def forget(keys: Keys, key: str) -> None:
+    """Gives up a key. "place" is the sheet and the header, which the reader can find by the names."""
+    for own in ("data.sheet", "data.header_row") if key == "place" else (key,):
+        (keys["data"] if own.startswith("data.") else keys).pop(own.removeprefix("data."), None)
+
+
 def joined_tables(reading: Reading) -> list[Table]:
     """In the order of `data.join`."""
     layers = reading.blocks[0].layers[1 + bool(reading.study.data_source.stack) :] if reading.blocks else []
