@@ -114,3 +114,9 @@ def test_a_doubt_is_asked_at_a_terminal_and_refused_elsewhere(tmp_path, monkeypa
     assert main(arguments) == 0
     source = load_study(project / "config/studies/t.yaml", project).study.data_source
     assert source.words == {"Strength (MPa)": {"3S": 35}}
+
+
+def test_the_printed_command_suits_the_shell():
+    arguments = ["cubes (1)", "--directory", r"C:\thesis"]
+    assert command.as_typed(arguments, "win32") == r'"cubes (1)" --directory C:\thesis'
+    assert command.as_typed(arguments[:2], "linux") == "'cubes (1)' --directory"

@@ -17,8 +17,10 @@ REFUSAL = (
 class Gate:
     """Stands before the application, which sees its paths without the key."""
 
-    def __init__(self, app: WSGIApplication) -> None:
-        self.app, self.key = app, secrets.token_urlsafe(16)
+    app: WSGIApplication  # set before the first request is answered
+
+    def __init__(self) -> None:
+        self.key = secrets.token_urlsafe(16)
         self._tickets: dict[str, bool] = {}
 
     def ticket(self) -> str:

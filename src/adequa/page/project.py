@@ -1,5 +1,6 @@
 """The open project. All that matters is on disk: what is held here only saves time, or can be undone."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, wraps
 from pathlib import Path
@@ -26,6 +27,7 @@ from adequa.propose.saving import SavedStudy, free_table_name, write_new
 from adequa.study.columns import study_needs
 from adequa.study.data_source import EXTRACT_SUFFIX
 
+NO_TABLE = re.compile(r"^~\$|^README\.md$")  # Excel's lock file, and the folder's description
 Given = ParamSpec("Given")
 Answer = TypeVar("Answer")
 
@@ -58,8 +60,8 @@ class Project:
 
     def workbooks(self) -> list[str]:
         """The files in data/, the newest first."""
-        paths = sorted(self.folder.glob("data/[!.~]*.*"), key=lambda path: -path.stat().st_mtime_ns)
-        return [f"data/{path.name}" for path in paths if path.is_file() and path.suffix.lower() != ".md"]
+        paths = sorted(self.folder.glob("data/[!.]*"), key=lambda path: -path.lstat().st_mtime_ns)
+        return [f"data/{path.name}" for path in paths if path.is_file() and not NO_TABLE.search(path.name)]
 
     def paths(self, names: list[str]) -> dict[str, Path]:
         """Of workbooks that a request names, which can be no other file."""
@@ -68,7 +70,7 @@ class Project:
         return {name: self.folder / name for name in names}
 
     def keep_uploads(self) -> list[str]:
-        """The names in data/ of the files sent. None is kept unless each holds a table."""
+        """The names in data/ of the files sent. None is kept unless they can be read."""
         with TemporaryDirectory() as scratch:
             paths: dict[str, Path] = {}
             for place, file in enumerate(filter(None, request.files.getlist("table"))):
@@ -76,11 +78,18 @@ class Project:
                 name = free_table_name(self.folder, path, file.filename or "")
                 if paths.setdefault(name, path) != path:
                     raise InputError(f"Two of the files are called {Path(name).name}. Rename one.")
-                open_tables(Tables(LabFiles({name: path})), Choices([]), [])
             if not paths:
                 raise InputError("Choose a workbook or a CSV file first.")
+            kept = {name: self.folder / name for name in paths}
+            new = [path for path in kept.values() if not path.exists()]
             write_new(self.folder, paths)
-        return list(paths)
+        try:
+            open_tables(self.tables(kept), Choices([]), [])
+        except BaseException:
+            for path in new:
+                path.unlink()
+            raise
+        return list(kept)
 
 
 def project() -> Project:
