@@ -63,6 +63,33 @@ def test_a_doubt_is_a_question_and_nothing_is_written_until_it_is_answered(
     assert written in visitor.path.read_text()
 
 
+def test_a_code_page_is_settled_before_the_result_is_chosen(visitor):
+    content = "Żwir;Wytrzymałość\n700;41\n720;44\n740;45\n760;49\n".encode("cp1250")
+    page = visitor.send("/upload", "cubes.csv", content)
+    assert "Central European: " in page.words and 'name="response"' not in page.text
+    page = visitor.post(page.request.full_path, encoding="cp1250")
+    assert 'value="Wytrzymałość"' in page.text
+    assert "predicted from Żwir" in visitor.post(page.request.full_path, response="Wytrzymałość").words
+
+
+@pytest.mark.parametrize(
+    ("header", "offered"),
+    [
+        ("Ash,Split Tension 1 (MPa),Split Tension 2 (MPa),Mean", ["Split Tension", "Ash"]),
+        ("Ash,Cube A,Cube B,Average", ["Result", "Ash"]),
+        (
+            "Ash,UCS 7 days,UCS 14 days,UCS 28 days",
+            ["UCS", "UCS 7 days", "UCS 14 days", "UCS 28 days", "Ash"],
+        ),
+    ],
+)
+def test_each_result_on_offer_gives_a_study(visitor, header, offered):
+    rows = [f"{5 * n},{30 + n * n},{30.4 + n * n},{30.2 + n * n}" for n in range(6)]
+    page = visitor.send("/upload", "cubes.csv", "\n".join([header, *rows]))
+    assert re.findall(r'name="response" value="(.*?)"', page.text) == offered
+    assert "predicted from Ash" in visitor.post(page.request.full_path, response=offered[0]).words
+
+
 def misses(page):
     return re.findall(r'<td class="n">(.*?)</td>', page.text)
 
@@ -81,7 +108,7 @@ def test_the_cost_of_a_level_is_scipy_s_and_no_result_moves_it(cubes):
 
 
 def test_ages_of_one_mix_count_once_and_a_saturated_model_gets_no_figure(example):
-    assert "The table has 7 separate runs" in example("replacement").get("decide").words
+    assert "The table has 6 separate runs" in example("replacement").get("decide").words
     assert "No figure is given for scheffe and osadebe" in example("workbook").get("decide").words
 
 

@@ -13,12 +13,13 @@ from flask import current_app, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from adequa.audit.extracts import read_extract
+from adequa.audit.sources import file_keys
 from adequa.errors import InputError
 from adequa.ingest.cells.files import LabFiles
 from adequa.ingest.table.table import Tables
 from adequa.page.builder import Builder
 from adequa.pipeline import layout
-from adequa.pipeline.studies import read_study
+from adequa.pipeline.studies import file_place
 from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import open_tables
 from adequa.propose.review.keys import Keys, changed
@@ -56,7 +57,7 @@ class Project:
 
     def readings(self, study: "OpenStudy") -> dict[str, Reading]:
         """Those made so far of this state of a study and its tables, by response."""
-        return self._readings(study.tables, study.saved.version, repr(study.saved.file.defaults))
+        return self._readings(study.tables, study.saved.version, repr(study.file.defaults))
 
     def workbooks(self) -> list[str]:
         """The files in data/, the newest first."""
@@ -117,11 +118,12 @@ class OpenStudy:
 
     def __init__(self, name: str) -> None:
         self.name, folder = name, project().folder
-        self.saved = SavedStudy(folder, path := layout.study_path(folder, name))
+        self.saved = SavedStudy(folder, layout.study_path(folder, name))
         if request.method == "POST":
             self.saved.require(request.form.get("version", ""))
-        own = read_study(folder, path)
-        self.file, self.paths = own.file, {name: folder / path for name, path in own.tables.items()}
+        self.file = self.saved.file
+        tables = [own for own, key in file_keys(self.file).items() if key == "data"]
+        self.paths = {own: folder / file_place(folder, own) for own in tables}
         self.part = next(
             (own for own in self.file.parts if own == request.args.get("part")), next(iter(self.file.parts))
         )
@@ -173,7 +175,7 @@ class OpenStudy:
             change(keys, self.reading(part))
             lost.update(set(self.file.parts[part].models) - set(keys.get("models", {})))
 
-        declared = changed(self.saved.file, parts, change_part)
+        declared = changed(self.file, parts, change_part)
         dropped = f" These models cannot do without it, and were dropped: {', '.join(sorted(lost))}."
         try:
             self.save(declared, notice + dropped * bool(lost))

@@ -46,7 +46,7 @@ def read_study(project: Path, path: Path, overrides: Mapping[str, object] = {}) 
     file = load_study(project / path, project, overrides)
     settings = {own: own for own in (path.as_posix(), CONFIG) if (project / own).exists()}
     keys = file_keys(file)
-    places = {typed: _place(project.resolve(), typed) for typed in keys}
+    places = {typed: file_place(project.resolve(), typed) for typed in keys}
     names = _published_names(places, taken=[path.as_posix(), CONFIG])
     declared, defaults = renamed(file.declared, names), renamed(file.defaults, names)
     if (declared, defaults) != (file.declared, file.defaults):
@@ -56,7 +56,7 @@ def read_study(project: Path, path: Path, overrides: Mapping[str, object] = {}) 
     return ProjectStudy(file, renamed(checked_overrides(overrides), names), settings, tables, styles)
 
 
-def _place(project: Path, typed: str) -> Path:
+def file_place(project: Path, typed: str) -> Path:
     """Absolute only if it lies outside the project."""
     expanded = os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 - Path's raises on an unknown user
     place = Path(os.path.normpath(project / expanded))

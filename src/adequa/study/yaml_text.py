@@ -86,6 +86,7 @@ class _Lines:
         for (key, value), start, stop in zip(node.value, starts, [*starts[1:], end], strict=True):
             last = 1 + max(filter(self._code, range(start, stop)))  # what follows is about the next key
             was, now = old.get(name := key.value.strip()), new.get(name)
+            first = len(lines)
             is_block = isinstance(value, yaml.CollectionNode) and not value.flow_style
             if was == now and self.aliases.isdisjoint(range(start, last)):
                 lines += self.lines[start:last]
@@ -96,6 +97,8 @@ class _Lines:
                 written = [] if now is None else entry(name, now, is_block, indent)
                 lines += self._commented(written, start, last)
             lines += self.lines[last:stop]
+            if was is not None and now is None:  # indented, its comments could join a text above
+                lines[first:] = [line and indent + line.lstrip() for line in lines[first:]]
         present = {key.value.strip() for key, _ in node.value}
         for name in (name for name in new if name not in present):
             lines += [""] * (not indent) + entry(

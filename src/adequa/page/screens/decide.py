@@ -59,7 +59,7 @@ def show(name: str) -> str:
 @one_at_a_time
 def save(name: str) -> Response:
     study, form = OpenStudy(name), request.form
-    file = study.saved.file
+    file = study.file
     places = {part: place for place, group in enumerate(_alike(file)) for part in group}
 
     def choose(part: str, keys: Keys) -> None:

@@ -83,7 +83,7 @@ def show(name: str) -> str:
         places=places,
         tables=tables,
         joined=rows.joined_tables(reading),
-        files=[own for own, key in file_keys(study.saved.file).items() if key == "data"],
+        files=list(study.paths),
         here=partial(study.url, ".show"),
         **shown,
     )
@@ -138,10 +138,8 @@ def workbook(name: str) -> Response:
         return redirect(study.url("sheet.show", table=-1, top=None, **{"with": new}), 303)
     if new == old:
         raise InputError("That file is the same as the one in use. Save your changes in it, and try again.")
-    declared = renamed(
-        study.saved.file.declared, {own: own for own in file_keys(study.saved.file)} | {old: new}
-    )
-    if declared == study.saved.file.declared:
+    declared = renamed(study.file.declared, {own: own for own in file_keys(study.file)} | {old: new})
+    if declared == study.file.declared:
         raise InputError(f"config/config.yaml names {old} for all studies. Change it there to {new}.")
     by_row = any(own.row for part in study.file.parts.values() for own in part.exclude)
     check = " Check that the rows which you left out are still the right ones." * by_row

@@ -47,6 +47,8 @@ def show() -> str | Response:
                 raise
             questions = [Question("predictors", error.faults[0].text.partition(" If some")[0], {})]
     if request.method == "POST":
+        if not choices.responses and "encoding" in request.form:
+            return redirect(url_for(".show", **given), 303)
         if not choices.responses:
             raise InputError("Tick the result that you want to predict, or type its name.")
         path = new_study_path(project().folder, name)
@@ -67,7 +69,7 @@ def show() -> str | Response:
         "start.html",
         name=name,
         choices=choices,
-        questions=questions if choices.responses else [],
+        questions=questions,
         offers={} if choices.responses else responses_on_offer(opened),
         columns=list(dict.fromkeys(column.name for own in opened for column in own.columns)),
         tables=[own.table for own in opened],

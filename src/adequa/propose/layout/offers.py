@@ -1,6 +1,7 @@
 """What a workbook could be asked for as its response."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from adequa.errors import listing
@@ -30,21 +31,31 @@ def responses_on_offer(tables: list[Opened]) -> dict[str, Offer]:
             if not any(column in own.columns or restates(column, own) for own in families)
         ]
         results = sorted(families + singles, key=lambda own: opened.columns.index(own.columns[0]))
-        titled = next((found[0] for found in map(STRENGTH.search, opened.titles) if found), "result")
+        titled = max(STRENGTH.findall(" | ".join(opened.titles)), key=len, default="result").capitalize()
         aged = [own for own in results if names.age_in(own.name)]
         for quantity in dict.fromkeys(own.quantity for own in aged):
             if len(ages := [own for own in aged if own.quantity == quantity]) > 1:
                 where = f"at every age: {_where(ages, opened)}"
-                offers.setdefault((" ".join(quantity) or titled).capitalize(), Offer(where, True))
+                offers.setdefault(_as_typed(quantity, ages[0]) or titled, Offer(where, True))
         for own in results:
             name = own.name
-            if own in families:
-                is_named = own.quantity or own in aged
-                name = " ".join(word for word in name.split() if not names.SPECIMEN.fullmatch(word))
-                name = name[:1].upper() + name[1:] if is_named else titled.capitalize()
+            if own in families and own not in aged:
+                name = _as_typed(own.quantity, own) or titled
+            elif own in families:
+                name = _as_typed(
+                    [word for word in names.tokens_of(name) if not names.SPECIMEN.fullmatch(word)], own
+                )
             is_likely = own in families + aged or names.RESULT.fullmatch(names.words_of(name))
             offers.setdefault(name, Offer(_where([own], opened), bool(is_likely)))
     return offers
+
+
+def _as_typed(tokens: Collection[str], result: Measured) -> str:
+    """The words of a result's first heading that hold these tokens, each once."""
+    words = result.columns[0].bare_name.split()
+    if len(result.columns) > 1:  # the specimen's own mark is in no other heading
+        words = [word for word in words if word in result.columns[1].bare_name.split()]
+    return " ".join(dict.fromkeys(word for word in words if set(names.tokens_of(word)) & set(tokens)))
 
 
 def _where(results: list[Measured], opened: Opened) -> str:
