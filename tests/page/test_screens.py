@@ -6,6 +6,7 @@ import time
 import zipfile
 
 import pytest
+from lab_files import workbook
 from projects import cubes as table
 from scipy import stats
 
@@ -61,6 +62,13 @@ def test_a_doubt_is_a_question_and_nothing_is_written_until_it_is_answered(
     assert f'type="radio" name="{asked}"' in page.text and not visitor.path.exists()
     assert "go on to decide" in visitor.post(page.request.full_path, **answer).words
     assert written in visitor.path.read_text()
+
+
+def test_a_cell_that_stops_the_proposal_is_shown_in_its_place(visitor, tmp_path):
+    results = [["Mix", "Strength"], *([f"M{n}", 30 + n * n] for n in range(8))]
+    mixes = [["Mix", "Water"], *([f"M{n}", 150 + 5 * n] for n in range(7))]
+    page = visitor.start(workbook(tmp_path, results, Mixes=mixes).read_bytes(), "Strength", name="t.xlsx")
+    assert re.search(r'faulty" id="cell-A9"[^>]*>M7<', page.text) and "Drop the mended" in page.words
 
 
 def test_a_code_page_is_settled_before_the_result_is_chosen(visitor):

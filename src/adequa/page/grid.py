@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import count, product
+from typing import Any, NamedTuple
 
 import numpy as np
 from flask import request
 
+from adequa.errors import MOST_FAULTS_SHOWN
 from adequa.ingest.cells.grid import Grid, letter
 from adequa.ingest.table.table import Table
 from adequa.propose.review.reading import RowMark
@@ -52,7 +54,7 @@ class Window:
         self.rows = list(map(Row, numbers.tolist(), kinds, reasons, texts))
 
 
-def cell_in(text: str, grid: Grid) -> tuple[str, int] | None:
+def _cell_in(text: str, grid: Grid) -> tuple[str, int] | None:
     """The letter and the row of the cell of this sheet that a message is about."""
     found = text.startswith(start := f"{grid.place}, cell ") and re.match(
         r"([A-Z]+)(\d+)", text[len(start) :]
@@ -61,14 +63,18 @@ def cell_in(text: str, grid: Grid) -> tuple[str, int] | None:
 
 
 def faulty_cells(texts: Iterable[str], grid: Grid) -> dict[tuple[str, int], str]:
-    return {cell: text for text in texts if (cell := cell_in(text, grid))}
+    return {cell: text for text in texts if (cell := _cell_in(text, grid))}
 
 
-def place_of(cell: tuple[str, int]) -> dict[str, int | str]:
-    """The arguments of an address that brings this cell into view."""
-    column = sum((ord(sign) - ord("A") + 1) * 26**power for power, sign in enumerate(cell[0][::-1])) - 1
-    top = cell[1] - 5 if cell[1] > ROWS else 1
-    return {"top": top, "left": column // COLUMNS * COLUMNS, "_anchor": f"cell-{cell[0]}{cell[1]}"}
+def places_of(texts: list[str], tables: list[Table]) -> dict[str, dict[str, Any]]:
+    """For the first messages that are about a cell, the arguments of an address that shows it."""
+    places: dict[str, dict[str, Any]] = {}
+    for text, (at, table) in product(texts[:MOST_FAULTS_SHOWN], enumerate(tables)):
+        if text not in places and (cell := _cell_in(text, table.grid)) and cell[1] in table.sheet_rows:
+            column = next(own for own in count() if letter(own) == cell[0])
+            top, left = cell[1] - 5 if cell[1] > ROWS else 1, column - column % COLUMNS
+            places[text] = {"table": at, "top": top, "left": left, "_anchor": f"cell-{cell[0]}{cell[1]}"}
+    return places
 
 
 def without_keys(text: str) -> str:

@@ -8,9 +8,9 @@ from flask import Blueprint, redirect, render_template, request
 from werkzeug.wrappers import Response
 
 from adequa.audit.sources import file_keys, renamed
-from adequa.errors import MOST_FAULTS_SHOWN, InputError
+from adequa.errors import InputError
 from adequa.ingest.table.table import Table
-from adequa.page.grid import Window, cell_in, faulty_cells, place_of
+from adequa.page.grid import Window, faulty_cells, places_of
 from adequa.page.project import OpenStudy, one_at_a_time, project, typed
 from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import open_tables
@@ -53,12 +53,6 @@ def show(name: str) -> str:
     study = OpenStudy(name)
     reading, (tables, table) = study.reading(), tables_of(study)
     texts = [fault.text for fault in reading.faults]
-    places = {
-        text: {"table": at, **place_of(cell)}
-        for text in texts[:MOST_FAULTS_SHOWN]
-        for at, own in reversed(list(enumerate(tables)))
-        if (cell := cell_in(text, own.grid))
-    }
     shown: dict[str, Any] = {}
     if table:
         shown = {
@@ -80,7 +74,7 @@ def show(name: str) -> str:
         ways_out=ways_out(reading),
         second_looks=second_looks(study.saved.text),
         faults=texts,
-        places=places,
+        places=places_of(texts, tables),
         tables=tables,
         joined=rows.joined_tables(reading),
         files=list(study.paths),

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from adequa.errors import InputError
-from adequa.page.grid import Window, cell_in, faulty_cells, place_of
+from adequa.page.grid import Window, faulty_cells, places_of
 from adequa.page.project import one_at_a_time, project
 from adequa.propose.choices import Choices, Question
 from adequa.propose.layout.offers import responses_on_offer
@@ -38,33 +38,28 @@ def show() -> str | Response:
     name = " ".join(request.values.get("name", "").split()) or free_study_name(
         project().folder, next(iter(paths))
     )
+    shown, faults = [own.table for own in opened], list[str]()
     if choices.responses:
         try:
             proposal = propose(paths, choices, tables)
             questions = proposal.questions
         except InputError as error:
-            if error.key != "--predictors" or choices.predictors:
+            faults = [own.text for own in error.faults]
+            if error.key == "--predictors" and not choices.predictors:
+                faults, questions = [], [Question("predictors", faults[0].partition(" If some")[0], {})]
+            elif not places_of(faults, shown):
                 raise
-            questions = [Question("predictors", error.faults[0].text.partition(" If some")[0], {})]
     if request.method == "POST":
-        if not choices.responses and "encoding" in request.form:
-            return redirect(url_for(".show", **given), 303)
-        if not choices.responses:
+        if not (choices.responses or "encoding" in request.form):
             raise InputError("Tick the result that you want to predict, or type its name.")
         path = new_study_path(project().folder, name)
-        if questions:
+        if questions or faults or not choices.responses:
             return redirect(url_for(".show", **given, name=name), 303)
         write_new(project().folder, {}, {path: proposal.text()})
         return redirect(url_for("sheet.show", name=name), 303)
-    texts = [own.text for own in questions]
-    cells = {
-        text: (at, cell)
-        for text in texts
-        for at, own in enumerate(opened)
-        if (cell := cell_in(text, own.table.grid))
-    }
-    at = next((at for at, _ in cells.values()), 0)
-    shown = opened[request.args.get("table", at, int) % len(opened)].table
+    places = places_of(texts := faults + [own.text for own in questions], shown)
+    at = next((own["table"] for own in places.values()), 0)
+    table = shown[request.args.get("table", at, int) % len(shown)]
     return render_template(
         "start.html",
         name=name,
@@ -72,10 +67,11 @@ def show() -> str | Response:
         questions=questions,
         offers={} if choices.responses else responses_on_offer(opened),
         columns=list(dict.fromkeys(column.name for own in opened for column in own.columns)),
-        tables=[own.table for own in opened],
-        window=Window(shown),
-        faulty=faulty_cells(texts, shown.grid),
-        places={text: {"table": at, **place_of(cell)} for text, (at, cell) in cells.items()},
+        tables=shown,
+        faults=faults,
+        window=Window(table),
+        faulty=faulty_cells(texts, table.grid),
+        places=places,
         here=lambda **changes: url_for(".show", **(given | {"name": name} | changes)),
     )
 

@@ -114,6 +114,7 @@ document.addEventListener("click", async (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.type === "file" && target.files.length) target.form.requestSubmit();
+  if (target.form.id === "decisions") target.form.dataset.unsaved = "";
   if (target.name.startsWith("number")) one("[type=radio]", target.parentElement).checked = true;
 });
 
@@ -128,5 +129,6 @@ document.addEventListener("drop", (event) => {
   input.form.requestSubmit();
 });
 
+addEventListener("beforeunload", (event) => one("[data-unsaved]") && event.preventDefault());
 addEventListener("popstate", () => place() === shownPlace || location.reload());
 ready();
