@@ -4,12 +4,13 @@ Run it with `python benchmarks/clicks.py`. It needs the test dependencies and Ch
 """
 
 import random
-import statistics
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import psutil
 import xlsxwriter
 
 ROOT = Path(__file__).parents[1]
@@ -29,15 +30,19 @@ def large_workbook(path, rows=100_000):
 
 
 def measure(page, address, workbook, result, column):
-    """The seconds that each step took. The first two happen once."""
+    """The seconds that each step took, on the clock and in the server. The first two happen once."""
     seconds = {}
+    server = next(own for own in psutil.Process().children() if "open" in own.cmdline())
+
+    def now():
+        return np.array([time.perf_counter(), sum(server.cpu_times()[:2])])
 
     def timed(step, act, shown):
         page.evaluate("document.querySelector('main').dataset.old = 1")
-        began = time.perf_counter()
+        began = now()
         act()
         page.wait_for_function("shown => document.querySelector(shown)", arg=shown, timeout=120_000)
-        seconds.setdefault(step, []).append(time.perf_counter() - began)
+        seconds.setdefault(step, []).append(now() - began)
 
     def click(selector):
         return lambda: page.eval_on_selector(selector, "element => element.click()")
@@ -72,4 +77,4 @@ if __name__ == "__main__":
         ):
             print(case[0].name)
             for step, each in measure(browser.new_page(bypass_csp=True), address, *case).items():
-                print(f"  {step:20} {statistics.median(each):6.2f} s")
+                print("  {:20} {:6.2f} s, server {:5.2f} s".format(step, *np.median(each, axis=0)))

@@ -25,6 +25,8 @@ def test_the_tutorial(tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     said = {}
     for kind, text in blocks(ROOT / "docs/tutorial.md", "sh", "yaml", "csv"):
+        if text.startswith("adequa open"):
+            continue  # it runs until it is ended; tests/page follows these steps in a browser
         if kind == "sh":
             program, *arguments = shlex.split(text)
             done = command(*ADEQUA, *arguments, cwd=tmp_path, input="")

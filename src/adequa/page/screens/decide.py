@@ -93,7 +93,7 @@ def save(name: str) -> Response:
             declared, typed("kind"), typed("subject"), typed("value"), [own for own in limits if own[0]]
         )
     elif "add" in form:
-        raise InputError("Say what the goal is about first, in the box beside ‘highest’.")
+        raise InputError("Say what the goal is about first, such as the name of a result.")
     declared["goals"] = declared["goals"] or None
     if "build" in form:
         project().builder.require_idle()

@@ -14,26 +14,28 @@ from adequa.propose.review.reading import Reading
 from adequa.study.columns import match_name
 from adequa.study.schema import Exclusion
 
+NAMING = ("label", "batch", "factor", "predictor")  # a predictor that is no number is a ratio
+
 
 def conditions_for(reading: Reading, table: Table, row: int) -> dict[str, str]:
     """Conditions that this row meets, each in words: one for each of its labels, and one for its mix."""
-    found, mix = {}, {}
-    for column in reading.columns.values():
-        for place, block in enumerate(reading.blocks[: len(column.pieces)]):
-            piece = column.pieces[place]
-            if block.table is table and row in block.rows and piece.column is not None:
-                index = int(np.searchsorted(block.rows, row))
-                text = " ".join(piece.cells.at(index).split())
-                numbers = reading.extract.columns.numbers if reading.extract else {}
-                if column.role == "predictor" and column.name in numbers:
-                    start = sum(len(own.rows) for own in reading.blocks[:place])
-                    if np.isfinite(value := float(numbers[column.name][start + index])):
-                        mix[f"{quoted(column.name)} == {written(value)}"] = f"{column.name} is {value:g}"
-                elif text and (
-                    column.role in ("label", "batch", "predictor") or not piece.cells.figures.any()
-                ):
-                    found[is_level(column.name, text)] = f"{column.name} is {text}"
-                break
+    found, mix, blocks = {}, {}, reading.blocks
+    place = next((at for at, own in enumerate(blocks) if own.table is table and row in own.rows), None)
+    if place is None:
+        return {}
+    index, start = int(np.searchsorted(blocks[place].rows, row)), sum(len(own.rows) for own in blocks[:place])
+    numbers = reading.extract.columns.numbers if reading.extract else {}
+    for name, column in reading.columns.items():
+        if len(column.pieces) < len(blocks) or column.pieces[place].column is None:
+            continue
+        cells = column.pieces[place].cells
+        if column.role == "predictor" and name in numbers:
+            if np.isfinite(value := float(numbers[name][start + index])):
+                mix[f"{quoted(name)} == {written(value)}"] = f"{name} is {value:g}"
+        elif (text := " ".join(cells.at(index).split())) and (
+            column.role in NAMING or not cells.figures.any()
+        ):
+            found[is_level(name, text)] = f"{name} is {text}"
     return found | ({" and ".join(mix): listing(list(mix.values()), 4)} if mix else {})
 
 
