@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from adequa.expressions.syntax import BINDING, FUNCTIONS, Apply, Name, Node, quoted
 
 
-def conjuncts(node: Node) -> Iterator[Node]:
-    """The parts of `a and b`, which `75 <= x <= 100` also is."""
-    if isinstance(node, Apply) and node.operation == "and":
+def conjuncts(node: Node, joined_by: str = "and") -> Iterator[Node]:
+    """The parts of `a and b`, which `75 <= x <= 100` also is, or those of `a or b`."""
+    if isinstance(node, Apply) and node.operation == joined_by:
         for operand in node.operands:
-            yield from conjuncts(operand)
+            yield from conjuncts(operand, joined_by)
     else:
         yield node
 

@@ -61,7 +61,8 @@ def make_app(folder: Path) -> Flask:
 def _asset(name: str) -> Response:
     """With its type spelt out, as Windows may have another in its registry."""
     folder = "report/templates" if name == "content.css" else "page/static"
-    return send_file(layout.PACKAGE / folder / name, "text/javascript" if name == "page.js" else "text/css")
+    kind = "text/javascript" if name == "page.js" else "text/css"
+    return send_file(layout.PACKAGE / folder / name, kind, max_age=3600)  # the next start has another address
 
 
 def _with_policy(response: Response) -> Response:

@@ -32,10 +32,12 @@ const parsed = (answer) => new DOMParser().parseFromString(answer.text, "text/ht
 
 // On the same screen the sheet stays where it was, and so does the keyboard's focus.
 function show(answer, focus, keepsPlace = true) {
-  const page = parsed(answer), isSame = page.title === document.title && one("h1", page).textContent === one("h1").textContent;
+  const page = parsed(answer);
+  const isSame = page.title === document.title && one("h1", page).textContent === one("h1").textContent;
   const { scrollLeft = 0, scrollTop = 0 } = (isSame && keepsPlace && one(".sheet")) || {};
   one("dialog").close();
   focus ||= document.activeElement.id;
+  if (isSame && !keepsPlace) one(".split > *", page)?.replaceWith(one(".split > *")); // its ticks stay
   for (const part of [".top", "main"]) one(part).replaceWith(one(part, page));
   document.title = page.title;
   if (answer.address !== location.href) history.pushState(null, "", answer.address);

@@ -1,13 +1,10 @@
 """Corrects what a study makes of rows and tables: controls, rows left out, the header and joins."""
 
-from collections.abc import Iterator
-from functools import reduce
-
 import numpy as np
 
 from adequa.errors import InputError, listing
-from adequa.expressions.syntax import Apply, Node, is_level, parse, quoted
-from adequa.expressions.trees import written
+from adequa.expressions.syntax import Apply, is_level, parse, quoted
+from adequa.expressions.trees import conjuncts, written
 from adequa.ingest.table.table import Table
 from adequa.propose.review.keys import Keys
 from adequa.propose.review.reading import Reading
@@ -42,25 +39,13 @@ def conditions_for(reading: Reading, table: Table, row: int) -> dict[str, str]:
 def mark_rows(keys: Keys, key: str, condition: str, is_wanted: bool) -> None:
     """Adds the rows that meet a condition to those of `control` or `baseline`, or takes them out."""
     new = parse(condition)
-    old = list(_alternatives(parse(keys[key]))) if keys.get(key) else []
+    old = list(conjuncts(parse(keys[key]), "or")) if keys.get(key) else []
     others = [own for own in old if own != new]
     if is_wanted:
         others.append(new)
     elif others and others == old:
-        others = [Apply("and", (_any_of(old), Apply("not", (new,))))]
+        others = [Apply("and", (parse(keys[key]), Apply("not", (new,))))]
     keys[key] = " or ".join(map(written, others))
-
-
-def _alternatives(node: Node) -> Iterator[Node]:
-    if isinstance(node, Apply) and node.operation == "or":
-        for operand in node.operands:
-            yield from _alternatives(operand)
-    else:
-        yield node
-
-
-def _any_of(nodes: list[Node]) -> Node:
-    return reduce(lambda one, other: Apply("or", (one, other)), nodes)
 
 
 def exclusions_of(reading: Reading, table: Table, row: int) -> list[Exclusion]:
