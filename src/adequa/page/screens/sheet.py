@@ -111,12 +111,12 @@ def join(name: str) -> Response:
     table, joined = shown_table(study), rows.joined_tables(study.reading())
     if table in joined:
         return study.correct(
-            lambda keys, _: keys["data"]["join"].pop(joined.index(table)),
+            lambda keys, reading: rows.unjoin(keys, reading, table),
             f"‘{table.name}’ is no longer joined.",
             table=None,
         )
     return study.correct(
-        lambda keys, _: rows.join(keys, table, typed("by"), typed("called")),
+        lambda keys, reading: rows.join(keys, reading, table, typed("by"), typed("called")),
         f"‘{table.name}’ is joined. Now give its columns their roles.",
         table=len(study.reading().tables),
     )

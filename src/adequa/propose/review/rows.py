@@ -112,7 +112,14 @@ def joined_tables(reading: Reading) -> list[Table]:
     return [layer.all[0].table for layer in layers]
 
 
-def join(keys: Keys, table: Table, by: str, called: str) -> None:
+def unjoin(keys: Keys, reading: Reading, table: Table) -> None:
+    if table in (joined := joined_tables(reading)):
+        del keys["data"]["join"][joined.index(table)]
+
+
+def join(keys: Keys, reading: Reading, table: Table, by: str, called: str) -> None:
+    if table in reading.tables:
+        return
     data, rows = keys["data"], [row + 1 for row in table.header.rows]
     own = _place(table, data["file"]) | {"header_row": rows, "by": by}
     data["join"] = [*data.get("join", []), own | ({} if match_name(by, [called]) else {"called": called})]
