@@ -14,8 +14,15 @@ from adequa.pipeline.job import hold_project
 from adequa.process_settings import settle_environment
 
 
-def stop_when_input_ends() -> None:
-    os.read(0, 1)
+def take_input() -> int:
+    """On Windows, whatever touches a pipe that a thread is reading hangs: a library as it loads, or a job."""
+    taken = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return taken
+
+
+def stop_when_input_ends(pipe: int) -> None:
+    os.read(pipe, 1)
     jobs = psutil.Process().children(recursive=True)
     # As Ctrl+C, on which Snakemake also cancels its jobs on a cluster.
     _thread.interrupt_main() if sys.platform == "win32" else os.kill(os.getpid(), signal.SIGINT)
@@ -33,7 +40,7 @@ if __name__ == "__main__":
     settle_environment()
     end_warm_start = warm_start.start()
     signal.signal(signal.SIGINT, interrupt_once)
-    Thread(target=stop_when_input_ends, daemon=True).start()
+    Thread(target=stop_when_input_ends, args=[take_input()], daemon=True).start()
     try:
         from snakemake import cli
 
