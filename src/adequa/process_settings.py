@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -20,8 +21,10 @@ def settle_environment() -> None:
     if sys.platform == "darwin":
         folders = f"{sys.prefix}/lib:/opt/homebrew/lib:/usr/local/lib:/usr/lib"
         os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", folders)
-    if sys.platform == "win32" and os.access(conda := rf"{sys.prefix}\Library\bin", os.F_OK):
-        os.environ.setdefault("WEASYPRINT_DLL_DIRECTORIES", conda)
+    if sys.platform == "win32":
+        for prefix in (sys.prefix, os.environ.get("CONDA_PREFIX", sys.prefix)):  # the second for --sdm conda
+            for library in Path(prefix).glob("Library/bin/*pango-1*.dll"):
+                os.environ.setdefault("WEASYPRINT_DLL_DIRECTORIES", str(library.parent))
 
 
 @cache

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
-from shutil import which
 
+from adequa import pango
 from adequa.errors import InputError
 from adequa.report.fonts import font_to_install
 
@@ -25,14 +25,6 @@ FONTS = (
     ("Adequa Signs", "normal", "normal", "DejaVuSerif"),
     ("Adequa Code", "normal", "normal", "DejaVuSansMono"),
 )
-PANGO_COMMANDS = {
-    "apt-get": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
-    "dnf": "sudo dnf install pango",
-    "pacman": "sudo pacman -S pango",
-    "zypper": "sudo zypper install pango",
-    "apk": "sudo apk add pango",
-    "brew": "brew install pango",
-}
 NO_SMOOTHING = "* { image-rendering: crisp-edges !important }"  # PDF/A forbids it
 OBJECT_STREAM = re.compile(rb"/ObjStm[^>]{0,200}>>\s*stream\r?\n")  # WeasyPrint writes one
 OTHER_FONT = re.compile(rb"/BaseFont\s*/[A-Z]{6}\+(?!Adequa)")
@@ -89,11 +81,9 @@ def missing_engine() -> str | None:
         with no_compiler, contextlib.redirect_stdout(io.StringIO()):  # it prints a page of advice of its own
             import weasyprint  # noqa: F401
     except OSError:
-        fallback = "brew install pango" if sys.platform == "darwin" else "conda install -c conda-forge pango"
-        command = next((command for manager, command in PANGO_COMMANDS.items() if which(manager)), fallback)
         return (
-            "No PDF was made, because the Pango library is missing. The HTML is complete. For the PDF, "
-            f"run: {command}"
+            "No PDF was made, because the Pango library is missing. The other formats are complete. "
+            f"For the PDF, {pango.instruction()}"
         )
     return None
 
