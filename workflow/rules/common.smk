@@ -2,6 +2,7 @@
 import json
 import math
 import os
+import re
 import sys
 import time
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
+from adequa import pango
 from adequa.audit.environment import library_versions
 from adequa.errors import InputError
 from adequa.pipeline import layout, warm_start
@@ -21,6 +23,13 @@ from adequa.pipeline.layout import study_files, study_path
 from adequa.pipeline.replace import finish_swap, rescue_from_results
 from adequa.pipeline.studies import read_study
 
+
+def as_argument(value):
+    """JSON in which cmd finds nothing to act on. Snakemake's quoting does not hide these signs from it."""
+    text = json.dumps(value, default=str)
+    return re.sub(r'\\["\\]|[&|<>^%!]', lambda sign: f"\\u{ord(sign[0][-1]):04x}", text)
+
+
 STUDIES = []
 for path in study_files(Path()):
     try:
@@ -30,7 +39,7 @@ for path in study_files(Path()):
 
 # There is no `configfile`: each study reads config/config.yaml as its defaults. So `config` holds just
 # what --config, --configfile or a module's `config` gave, and that overrides every study.
-OVERRIDES = json.dumps(config, default=str)
+OVERRIDES = as_argument(config)
 WITH_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 
@@ -86,7 +95,7 @@ def overrides(wildcards, output):
 
 def table_paths(wildcards):
     study = load(wildcards.study)
-    return json.dumps(study.tables if study else {})
+    return as_argument(study.tables if study else {})
 
 
 def software(stage):
@@ -142,9 +151,7 @@ def conda_environment(wildcards):
 
 
 def pango_from_conda(wildcards, output):
-    if not WITH_CONDA:
-        return ""
-    return 'LD_LIBRARY_PATH="$CONDA_PREFIX/lib" DYLD_FALLBACK_LIBRARY_PATH="$CONDA_PREFIX/lib"'
+    return pango.from_conda() if WITH_CONDA else ""
 
 
 def prepare_project():
