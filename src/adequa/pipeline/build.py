@@ -4,7 +4,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from string import ascii_uppercase
 from subprocess import PIPE, Popen
 
 from msgspec import Struct
@@ -49,13 +51,14 @@ def build(
     for name in names or [path.stem for path in layout.study_files(project)]:
         try:
             layout.study_path(project, name)
+            folder = _on_a_drive(project)
             outcomes[name], files[name] = Outcome(), layout.outputs(name, until)
         except InputError as error:
             outcomes[name] = Outcome(failure=Failure(error.faults))
     targets = [file for own in files.values() for file in own] if names or until != "report" else ["all"]
     written = {name: _written(project / own[-1]) for name, own in files.items()}
     earlier = set((project / layout.RESCUED).glob("*/*"))
-    succeeded = bool(files) and _follow(_start(project, [*targets, *options], quiet), on_event, stop)
+    succeeded = bool(files) and _follow(_start(folder, [*targets, *options], quiet), on_event, stop)
     for name, own in files.items():
         failure = None if succeeded else read_record(project / layout.RESULTS / name / FAILURE, Failure)
         rebuilt = _written(project / own[-1]) not in (None, written[name])
@@ -75,7 +78,24 @@ def _start(project: Path, arguments: list[str], quiet: bool) -> Popen[bytes]:
     (project / layout.RESULTS).mkdir(exist_ok=True)
     with (project / layout.SNAKEMAKE_LOG).open("wb") as log:
         env, errors = os.environ | {LISTENING: "1"}, log if quiet else None
+        if sys.platform == "win32":
+            env["PYTHONUTF8"] = "1"  # else Snakemake cannot log a name outside the code page
         return Popen(command, cwd=project, env=env, stdin=PIPE, stdout=PIPE, stderr=errors)
+
+
+def _on_a_drive(project: Path) -> Path:
+    """On Windows, cmd starts the jobs, and it leaves a network folder that has no drive letter."""
+    share = project.absolute().drive
+    if not share.startswith("\\\\"):
+        return project
+    for drive in (Path(f"{letter}:/") for letter in ascii_uppercase):
+        with suppress(OSError, ValueError):
+            return drive / project.resolve().relative_to(drive.resolve(strict=True))
+    raise InputError(
+        f"{project.absolute()}: Windows cannot build in a network folder that has no drive letter. In File "
+        f'Explorer, right-click This PC, choose "Map network drive" and give {share}. Then try again.',
+        key="--directory",
+    )
 
 
 def _follow(process: Popen[bytes], on_event: Callable[[Event], None], stop: threading.Event | None) -> bool:

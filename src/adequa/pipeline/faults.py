@@ -1,8 +1,10 @@
 """Words for the faults that a stage meets."""
 
 import errno
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -15,7 +17,9 @@ CURES = {
     errno.EFBIG: "Free some disk space or raise the limit on file size, and run again.",
     errno.EROFS: "Copy the project to a folder that you can write to.",
     errno.ENOENT: "Check its name and folder.",
+    errno.EINVAL: "Check its name and folder.",  # as for a sign that Windows allows in no name
 }
+LONGEST_WINDOWS_PATH = 247  # of a folder; a file's may be 12 characters longer
 IN_USE = "Close any program that has it, or a file in it, open; check that you may write there; run again."
 
 
@@ -27,7 +31,16 @@ class Failure(Struct, frozen=True):
 def describe_os_error(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     cure = CURES.get(error.errno or 0, IN_USE)
+    is_long = len(str(Path(str(error.filename)).absolute())) > LONGEST_WINDOWS_PATH
+    if sys.platform == "win32" and error.errno == errno.ENOENT and is_long:
+        cure = "The path may be too long for Windows. Move the project to a short one, such as C:\\thesis."
     return f"{place}{error.strerror or error}. {cure}"
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of the output has gone, which Windows calls an invalid argument."""
+    on_windows = sys.platform == "win32" and (error.errno, error.filename) == (errno.EINVAL, None)
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from msgspec import Struct
 from adequa.audit.hashing import hashes_of_files, sha256
 from adequa.pipeline import layout
 from adequa.pipeline.events import Event, emit
-from adequa.records.files import GIT_ATTRIBUTES, KEEP_BYTES, read_record
+from adequa.records.files import GIT_ATTRIBUTES, KEEP_BYTES, patiently, read_record
 
 THUMBNAIL_CACHES = (".DS_Store", "Thumbs.db")
 KEEPS_BYTES = GIT_ATTRIBUTES, sha256(KEEP_BYTES)  # which the record does not list
@@ -32,8 +32,8 @@ def replacing_report(folder: Path) -> Iterator[Path]:
         yield staging
         finish_swap(folder)
         if folder.exists():
-            folder.rename(staging.with_suffix(".previous"))
-        staging.rename(folder)
+            patiently(folder.rename, staging.with_suffix(".previous"))
+        patiently(staging.rename, folder)
     finally:
         finish_swap(folder)
         shutil.rmtree(staging, ignore_errors=True)
@@ -43,7 +43,7 @@ def finish_swap(folder: Path) -> None:
     """The previous report goes back if nothing took its place. Else only what the user changed is kept."""
     previous = folder.with_name(f".{folder.name}.previous")
     if previous.exists() and not folder.exists():
-        previous.rename(folder)
+        patiently(previous.rename, folder)
     if previous.is_dir() and not previous.is_symlink():
         _delete_what_was_built(previous)
     if previous.exists() or previous.is_symlink():
@@ -56,9 +56,9 @@ def _delete_what_was_built(folder: Path) -> None:
     for file, sha in hashes_of_files(folder, files).items():
         is_ours = record and (record.outputs.get(file) == sha or (files[file].name, sha) == KEEPS_BYTES)
         if sha and (is_ours or files[file].name in THUMBNAIL_CACHES):
-            files[file].unlink()
+            patiently(files[file].unlink)
     if record:  # last, so that the work can go on after a kill
-        (folder / "audit.json").unlink()
+        patiently((folder / "audit.json").unlink)
     for path in sorted([folder, *files.values()], reverse=True):
         with suppress(OSError):
             path.rmdir()
@@ -78,5 +78,8 @@ def rescue(path: Path, study: str) -> None:
     folder = next(own for n in itertools.count(1) if not (own := layout.RESCUED / study / str(n)).exists())
     target = folder if path.is_dir() else folder / path.name
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(path, target)
+    try:
+        patiently(path.rename, target)
+    except OSError:  # as from one disk to another
+        shutil.move(path, target)
     emit(Event("output", f"Files of your own were moved to {folder.as_posix()}."))
