@@ -27,12 +27,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _dispatch(options, passed_on)
     except InputError as error:
         print(error, file=sys.stderr)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
-        from adequa.pipeline.faults import describe_os_error
+        from adequa.pipeline.faults import describe_os_error, is_closed_pipe
 
+        if is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         print(describe_os_error(error), file=sys.stderr)
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)

@@ -104,7 +104,7 @@ class _Progress:
         if event.kind == "started" or is_long:
             doing = ": ".join(filter(None, [event.study, DOING[event.stage], event.text]))
             line, width = f"[{self.started}/{self.total}] {doing}", shutil.get_terminal_size().columns - 1
-            with suppress(BrokenPipeError):
+            with suppress(OSError):  # the reader may be gone
                 print(f"\r{line[:width]:{width}}" if sys.stdout.isatty() else f"{line}\n", end="", flush=True)
 
 
