@@ -1,4 +1,5 @@
 import io
+import subprocess
 
 import pandas as pd
 import pytest
@@ -87,3 +88,12 @@ def test_a_row_outside_where_is_flagged_and_gets_no_number(project):
     found = pd.read_csv(io.StringIO(done.stdout))
     assert (found.predicted.isna().tolist(), found.extrapolated[1]) == ([False, True, False], True)
     assert "no prediction for 1 row" in done.stderr
+
+
+def test_a_study_by_its_path_and_a_file_that_excel_reads_as_utf_8(project):
+    piped = predict(project, "Mélange,Water,Cement\nA,180,350\n", "cubes").stdout
+    assert piped.startswith("Mélange")
+    for path in (r"config\studies\cubes.yaml", "./config/studies/cubes.yaml"):
+        with (project / "out.csv").open("wb") as file:
+            subprocess.run([*ADEQUA, "predict", path, "new.csv"], cwd=project.folder, stdout=file, check=True)
+        assert project.read("out.csv") == f"\ufeff{piped}"

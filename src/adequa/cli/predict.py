@@ -4,10 +4,12 @@ import contextlib
 import csv
 import io
 import math
+import os
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from zipfile import BadZipFile
 
 import numpy as np
@@ -28,7 +30,7 @@ from adequa.stats.arrays import Floats
 
 
 def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
-    name, _, part = (study.removesuffix(".yaml").removeprefix("config/studies/")).partition("/")
+    name, _, part = _name(study).partition("/")
     with contextlib.chdir(directory):
         own = read_study(Path(), layout.study_path(Path(), name))
         if part and part not in own.file.parts:
@@ -50,6 +52,19 @@ def predict(study: str, table: Path, model: str | None, directory: Path) -> int:
     return 0
 
 
+def _name(study: str) -> str:
+    """NAME or NAME/RESPONSE. A study may also be given by its file's path, with either kind of slash."""
+    path = PureWindowsPath(study)
+    is_file = path.suffix.lower() in (".yaml", ".yml")
+    return path.stem if is_file else path.as_posix().removeprefix("config/studies/")
+
+
+def _encoding() -> str:
+    """Excel needs the mark in a file, and PowerShell in the pipe behind its `>`. Other programs want none."""
+    is_file = stat.S_ISREG(os.fstat(1).st_mode)
+    return "utf-8-sig" if is_file or (sys.platform == "win32" and not sys.stdout.isatty()) else "utf-8"
+
+
 def _write(new: NewRows, found: Forecasts) -> None:
     titles = list(found.amounts)
     columns: list[Sequence[object]] = list(map(_cells, found.amounts.values()))
@@ -59,11 +74,12 @@ def _write(new: NewRows, found: Forecasts) -> None:
         titles += found.titles(part)
         columns += [*map(_cells, (predicted, low, high)), flags.tolist()]
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
+        sys.stdout.reconfigure(encoding=_encoding(), newline="")
     writer, added = csv.writer(sys.stdout, lineterminator="\n"), list(zip(*columns, strict=True))
     writer.writerow(map(as_text, [*new.names, *titles]))
     for place, row in new.text_rows():
         writer.writerow([*map(as_text, row), *([""] * len(titles) if place is None else added[place])])
+    sys.stdout.flush()  # here a closed pipe is still caught
 
 
 def _cells(values: Floats) -> list[float | str]:
