@@ -41,4 +41,5 @@ def draw_figures(
             image = Image.frombuffer("RGBA", pixels.get_width_height(), pixels.buffer_rgba()).convert("RGB")
             image.save(folder / f"{figure.label}.png", dpi=(dpi, dpi), compress_level=3)
             for kind in vector_kinds:
-                canvas.savefig(folder / f"{figure.label}.{kind}", dpi=dpi, metadata=NO_DATES[kind])
+                with (folder / f"{figure.label}.{kind}").open("wb") as file:  # else CRLF on Windows
+                    canvas.savefig(file, format=kind, dpi=dpi, metadata=NO_DATES[kind])
