@@ -1,2 +1,2 @@
 # Defaults for every study in config/studies. Any study key may stand here, and a study's own value wins.
-formats: [html, pdf]  # also: docx, latex, xlsx, figures, bundle
+formats: [html, pdf, docx]  # also: latex, xlsx, figures, bundle
