@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import browsing
 import docx
 import pytest
 import wine
@@ -131,3 +132,21 @@ def test_run_tests_passes_on_its_arguments_and_its_status(windows):
     (windows.checkout / "test_two.py").write_text("def test_a(): pass\ndef test_b(): assert False\n")
     done = windows.run("cmd", "/c", "run-tests.cmd", "-n0", "test_two.py")
     assert (done.returncode, "1 failed, 1 passed" in done.stdout) == (1, True), done.stdout + done.stderr
+
+
+def test_a_double_click_leads_from_an_upload_to_word(windows):
+    table = windows.home / "Würfel 李.csv"
+    table.write_text(
+        "Cement,Strength\n" + "".join(f"{300 + 10 * n},{30 + n + n % 3 / 2}\n" for n in range(9))
+    )
+    server = windows.start("cmd", "/c", "open-adequa.cmd", env={"BROWSER": "cmd /c echo browser %s"})
+    server.stdin.close()  # after an error it would wait for a key
+    opened = next((line for line in server.stdout if line.startswith(b"browser ")), None)
+    assert opened, server.stderr.read()
+    with browsing.chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(browsing.BUILD_MILLISECONDS)  # Wine loads the libraries slowly
+        browsing.expect.set_options(timeout=browsing.BUILD_MILLISECONDS)
+        word = browsing.workbook_to_word(page, opened.split()[1].decode(), table, "Strength")
+    (built,) = windows.prefix.glob("drive_c/users/*/adequa-studies/reports/*/report.docx")
+    assert word == built.read_bytes() and docx.Document(built).tables
