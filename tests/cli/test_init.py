@@ -74,7 +74,8 @@ def test_a_full_disk_leaves_nothing_that_blocks_the_retry(tmp_path, monkeypatch)
         init(table, "Strength", None, project)
     assert files(project) == {}
     init(table, "Strength", None, project)
-    assert set(files(project)) == {project / "data/ash 10%.csv", project / "config/studies/ash 10-.yaml"}
+    written = ("data/ash 10%.csv", "config/studies/ash 10-.yaml", ".gitattributes")
+    assert set(files(project)) == {project / name for name in written}
 
 
 def test_the_example_workbook_is_what_its_script_simulates(tmp_path):

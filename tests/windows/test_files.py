@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 from programs import require
-from projects import CHECKOUT, git, hashes
+from projects import ADEQUA, CHECKOUT, command, git, hashes
 
 from adequa.errors import InputError
 from adequa.pipeline.build import _on_a_drive
@@ -81,3 +81,11 @@ def test_a_path_that_is_too_long_for_windows_is_named_as_the_cause(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     told = [describe_os_error(FileNotFoundError(errno.ENOENT, "No such file", "a" * n)) for n in (9, 260)]
     assert ["too long" in text for text in told] == [False, True]
+
+
+def test_git_leaves_a_new_projects_line_ends_alone(tmp_path):
+    folder = tmp_path / "thesis"
+    command(*ADEQUA, "init", CHECKOUT / "data/hald.csv", "--response", "y", "--directory", folder, check=True)
+    before = hashes(folder)
+    del before[".gitattributes"]
+    assert len(before) == 2 and before.items() <= hashes(cloned_on_windows(folder)).items()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from adequa.errors import InputError, listing
-from adequa.records.files import replacing, write_whole
+from adequa.records.files import keep_line_ends, replacing, write_whole
 from adequa.study.load import load_study, study_from_keys
 from adequa.study.names import name_fault, usable_name
 from adequa.study.yaml_text import with_keys
@@ -61,6 +61,8 @@ def write_new(project: Path, tables: Mapping[str, Path], studies: Mapping[Path, 
             for copy, table in copies.items():
                 if not copy.exists():
                     shutil.copyfile(table, files.enter_context(replacing(copy)))
+            if studies:
+                keep_line_ends(project)
     except OSError as error:
         raise InputError(
             f"{listing([*studies, *copies])} cannot be written ({error.strerror}). Free some disk space, or "
