@@ -22,6 +22,7 @@ from adequa.pipeline.job import hold_project
 from adequa.pipeline.layout import study_files, study_path
 from adequa.pipeline.replace import finish_swap, rescue_from_results
 from adequa.pipeline.studies import read_study
+from adequa.pipeline.waiting import awaited
 
 
 def as_argument(value):
@@ -40,6 +41,12 @@ for path in study_files(Path()):
 # There is no `configfile`: each study reads config/config.yaml as its defaults. So `config` holds just
 # what --config, --configfile or a module's `config` gave, and that overrides every study.
 OVERRIDES = as_argument(config)
+# A planned study is no target until its lab sheet is filled in.
+for name in list(STUDIES):
+    if lacking := awaited(Path(), name, json.loads(OVERRIDES)):
+        STUDIES.remove(name)
+        logger.warning(f"{name}: waiting for results. {lacking}")
+
 WITH_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 

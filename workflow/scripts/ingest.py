@@ -7,6 +7,7 @@ settle_environment()
 import json
 from pathlib import Path
 
+from adequa.errors import InputError
 from adequa.ingest.filtering import filtered
 from adequa.ingest.new_rows import scales_of
 from adequa.ingest.tidy import tidy as tidy_extract
@@ -16,6 +17,7 @@ from adequa.pipeline.job import Job, require_unchanged, run_stage
 from adequa.pipeline.replace import rescue_from_results
 from adequa.pipeline.studies import read_study
 from adequa.pipeline.tables import read_tables
+from adequa.pipeline.waiting import lacking_results
 from adequa.records import storage
 from adequa.records.ingested import Ingested
 from adequa.records.table import Tidy
@@ -29,6 +31,8 @@ def main(
     require_unchanged(study.tables == paths)
     extracts = read_tables(study.file, paths)
     require_unchanged(analysis_hash(study) == content)
+    if (lacking := lacking_results(study.file, extracts)) and lacking.waits:
+        raise InputError(f"it is waiting for results. {lacking.text}", key="data")
     tidied, scales = {}, {}
     for part, keys in study.file.parts.items():
         with for_part(part):

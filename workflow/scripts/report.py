@@ -15,6 +15,7 @@ from adequa.pipeline.job import Job, require_unchanged, run_stage
 from adequa.pipeline.published import Headline, Published
 from adequa.pipeline.replace import replacing_report
 from adequa.pipeline.studies import read_study
+from adequa.pipeline.waiting import lacking_results
 from adequa.records import storage
 from adequa.records.details import ModelDetail
 from adequa.records.files import write_whole
@@ -51,6 +52,8 @@ def main(
             from adequa.audit.bundle import add_bundle
 
             warnings += add_bundle(staging, audit, file)
+        if lacking := lacking_results(file, {part: own.extract for part, own in tidied.items()}):
+            warnings.append(f"{lacking.text} The report is made from the other results.")
         files = hashes_of_folder(staging)
         write_whole(preview, (staging / "report.html").read_bytes())
     listed = Published(

@@ -103,7 +103,7 @@ def resolved_settings(file: StudyFile, part: str | None) -> dict[str, Setting]:
         if part in (None, name):
             values = msgspec.to_builtins(study)
             values.update(term_alpha=study.term_level, formats=study.wanted_formats)
-            del values["responses"]
+            del values["responses"], values["plan"]
             prefix = f"responses.{name}." if name and part is None else ""
             settings.update(_settings(values, merged(given, own.get(name, {})), prefix))
     return settings

@@ -39,7 +39,8 @@ def renamed(keys: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]
         return names.get(path) or path.replace("\\", "/").rpartition("/")[2]
 
     def place(own: Mapping[str, Any]) -> dict[str, Any]:
-        inner = {"file": new(own["file"])} if "file" in own else {}
+        inner: dict[str, Any] = {"file": new(own["file"])} if "file" in own else {}
+        inner |= {"more": list(map(new, own["more"]))} if "more" in own else {}
         joins = {"join": list(map(place, own["join"]))} if "join" in own else {}
         parts = {name: place(part) for name, part in own.get("stack", {}).get("parts", {}).items()}
         return {**own, **inner, **joins, **({"stack": {**own["stack"], "parts": parts}} if parts else {})}

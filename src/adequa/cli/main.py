@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adequa import __version__
+from adequa.cli.design_options import add_design_options
 from adequa.cli.init_options import add_init_options, choices_from
 from adequa.errors import InputError
 from adequa.process_settings import settle_environment
@@ -53,6 +54,10 @@ def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
         from adequa.cli.run import run
 
         return run(options.studies, options.directory, options.cores, options.slurm, passed_on)
+    if options.command == "design":
+        from adequa.cli.design import design
+
+        return design(options)
     if options.command == "init":
         from adequa.cli.init import init
 
@@ -94,6 +99,8 @@ def _parser() -> argparse.ArgumentParser:
     page.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
 
     add_init_options(command("init", "copy a table into the project and write a study file for it"))
+
+    add_design_options(command("design", "plan the mixes, and write their lab sheet and study"))
 
     run = command("run", "build the reports", epilog="Arguments after -- go to Snakemake.")
     run.add_argument("studies", nargs="*", metavar="STUDY", help="names in config/studies (default: all)")

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from textwrap import indent
 from time import monotonic
@@ -13,7 +13,9 @@ from adequa.errors import InputError, listing
 from adequa.pipeline import layout
 from adequa.pipeline.build import Outcome, build
 from adequa.pipeline.events import Event
+from adequa.pipeline.index import write_index
 from adequa.pipeline.published import MAIN_FILES, Published
+from adequa.pipeline.waiting import awaited
 
 OUR_FAULT = 3
 LONG_SECONDS = 5  # a stage that takes longer says which model it has reached
@@ -30,6 +32,13 @@ DOING = {
 def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, passed_on: list[str]) -> int:
     known = _known_studies(directory)
     names = _chosen(studies, known, directory)
+    waiting = {name: text for name in names or known if (text := awaited(directory, name))}
+    for name, text in waiting.items():
+        print(f"{name}: waiting for results. {text}")
+    if names and not (names := [name for name in names if name not in waiting]):
+        with chdir(directory):
+            write_index()
+        return 0
     options = slurm_options(directory, names or known) if slurm else []
     options += ["--cores", str(cores or "all")] if cores or not slurm else []
     quiet = not (slurm or passed_on)
@@ -43,6 +52,8 @@ def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, pas
             _announce(name, outcome.report, directory, unchanged=quiet and not outcome.rebuilt)
         elif outcome.ready:
             print(f"{name}: built, but its files have changed since. Run again.")
+        elif name in waiting:
+            continue
         elif done.succeeded and not outcome.failure:  # as after --dry-run
             print(f"{name}: not built")
         else:
@@ -69,7 +80,7 @@ def _known_studies(directory: Path) -> list[str]:
     if not (paths := layout.study_files(directory)):
         raise InputError(
             f"{directory / layout.STUDIES}: there is no study here. Make one with "
-            "`adequa init TABLE --response COLUMN`, or name the project's folder with --directory.",
+            "`adequa init TABLE --response COLUMN` or `adequa design`, or name the project's folder with --directory.",
             key="--directory",
         )
     return [path.stem for path in paths]

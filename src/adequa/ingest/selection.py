@@ -81,6 +81,9 @@ def condition(names: Names, key: str, text: str | None, default: float) -> Float
 
 def _excluded(extract: Extract, names: Names, exclusion: Exclusion) -> Mask:
     rows = _named_rows(extract, names, exclusion)
+    if extract.parts and exclusion.id is None and exclusion.part is None:
+        for added in names.study.data_source.more_parts:  # a row number keeps the meaning that it had
+            rows = rows & ~extract.parts.equal_to(added)
     parts = extract.parts.take(rows).present() if extract.parts else []
     if exclusion.part is not None:
         if extract.parts is None or not (rows := rows & extract.parts.equal_to(exclusion.part)).any():

@@ -7,6 +7,7 @@ from jinja2 import Template
 from adequa.pipeline import layout
 from adequa.pipeline.published import MAIN_FILES, current_report
 from adequa.pipeline.replace import rescue
+from adequa.pipeline.waiting import awaited
 from adequa.records.files import write_whole
 
 SIGNATURE = b"Each study as it stood at the last run of adequa."  # in every index that adequa has written
@@ -21,6 +22,7 @@ def index_page() -> bytes:
     page = Template(text, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         reports={name: current_report(Path(), name) for name in names},
         studies=studies,
+        awaited=lambda name: awaited(Path(), name),
         links=lambda name: [file for file in MAIN_FILES if (layout.REPORTS / name / file).is_file()],
     )
     return page.encode()

@@ -34,6 +34,15 @@ def outputs(name: str, until: str = "report") -> list[str]:
     return [(RESULTS / name / file).as_posix() for stage in stages for file in OUTPUTS[stage]]
 
 
+def lab_sheet(name: str) -> Path:
+    """Where `adequa design` writes a study's."""
+    return Path("data", f"{name}.xlsx")
+
+
+def protocols(name: str) -> list[Path]:
+    return [Path("protocols", f"{name}.{kind}") for kind in ("html", "pdf")]
+
+
 def study_files(project: Path) -> list[Path]:
     """Hidden files and editors' lock files are not studies."""
     paths = (project / STUDIES).glob("[!.]*")

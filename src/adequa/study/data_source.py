@@ -66,6 +66,12 @@ class DataSource(Place, frozen=True):
     fill_down: list[str] = []
     join: list[Join] = []
     stack: Stack | None = None
+    more: list[str] = []  # tables of further rows, whose columns need no reshaping
+
+    @property
+    def more_parts(self) -> dict[str, str]:
+        """Those tables, by the name of the part that their rows make."""
+        return {file.replace("\\", "/").rpartition("/")[2]: file for file in self.more}
 
     @property
     def part_places(self) -> dict[str, Place]:
@@ -79,7 +85,7 @@ class DataSource(Place, frozen=True):
         if self.file.endswith(EXTRACT_SUFFIX):
             return [self.file]
         places = [*self.part_places.values(), *(join.within(self) for join in self.join)]
-        return list(dict.fromkeys([self.file, *(place.file for place in places)]))
+        return list(dict.fromkeys([self.file, *(place.file for place in places), *self.more]))
 
 
 def broken_data_rules(source: DataSource, measured: list[str]) -> Iterator[tuple[tuple[str | int, ...], str]]:
@@ -90,6 +96,8 @@ def broken_data_rules(source: DataSource, measured: list[str]) -> Iterator[tuple
     for index, join in enumerate(source.join):
         if not (join.file or join.sheet or join.header_row):
             yield ("join", index), "name the table to join, by its `sheet`, `file` or `header_row`."
+    if len(source.more_parts) < len(source.more) or source.file in source.more:
+        yield ("more",), "a table is listed twice, or two have one name. List each once, under its own."
     if (stack := source.stack) is None:
         return
     if len(stack.parts) < 2:

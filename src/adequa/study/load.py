@@ -1,5 +1,6 @@
 """Builds a checked study from its file and the project's defaults, or from keyword arguments."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -16,13 +17,17 @@ from adequa.study.schema import Study, StudyFile
 
 CONFIG = "config/config.yaml"
 MERGED_BY_KEY = ("data", "units", "ratios", "derived", "criteria")
+EDITED_PLAN = (
+    "this is no longer the plan that its fingerprint was made from. Undo the change, and make it in the keys "
+    "outside `plan` or in the lab sheet; or remove `plan`."
+)
 PART_NAME = re.compile(r"\w[\w .+-]*")
 IN_A_REPORT = re.compile(r"tables|figures|latex|(report|results|audit|bundle|workings)\.\w+", re.IGNORECASE)
 
 
 def load_study(path: Path, project: Path, overrides: Mapping[str, object] = {}) -> StudyFile:
     """`overrides` are study keys that win over the file's, and count as declared."""
-    defaults = _read_keys(project / CONFIG, CONFIG)[0] if (project / CONFIG).exists() else {}
+    defaults = project_defaults(project)
     declared, place_in_file = _read_keys(path, f"config/studies/{path.name}")
     given = checked_overrides(overrides)
     declared = merged(declared, given)
@@ -36,6 +41,17 @@ def load_study(path: Path, project: Path, overrides: Mapping[str, object] = {}) 
         return _in_overrides(key_path) if key_path and key_path[0] in given else place_in_file(key_path)
 
     return _assemble(path.stem, declared, defaults, place, needs_data=True)
+
+
+def project_defaults(project: Path) -> dict[str, Any]:
+    return _read_keys(project / CONFIG, CONFIG)[0] if (project / CONFIG).exists() else {}
+
+
+def plan_fingerprint(keys: Mapping[str, object]) -> str:
+    """Of a plan's values, however they are laid out. It is long, so that two plans cannot be made to share it."""
+    plan = convert_keys({"plan": {**keys, "fingerprint": ""}})[0]["plan"]
+    digest = hashlib.sha256(msgspec.json.encode(plan, order="sorted")).hexdigest()
+    return "-".join(digest[start : start + 4] for start in range(0, 24, 4))
 
 
 def checked_overrides(overrides: Mapping[str, object]) -> dict[str, Any]:
@@ -83,6 +99,8 @@ def _assemble(
             faults.append((("responses", part), fault))
         if "goals" in own:
             faults.append((("responses", part, "goals"), "goals belong to the whole study. Move them up."))
+        if (plan := merged(shared, own).get("plan")) and plan["fingerprint"] != plan_fingerprint(plan):
+            faults.append((("plan",), EDITED_PLAN))
         parts[part] = msgspec.convert(merged(shared, own), Study)
         faults += [
             (("responses", part, *path) if part and path[0] in own else path, text)

@@ -115,6 +115,24 @@ class ModelSpec(Keys, frozen=True, omit_defaults=True):
         return TRANSFORMS[self.transform] if self.transform else UNTRANSFORMED
 
 
+class Plan(Keys, frozen=True):
+    """What `adequa design` fixed before any mix was cast."""
+
+    fingerprint: str  # of all the other keys
+    kind: str
+    seed: int
+    limits: dict[str, list[float]]  # the lowest, the highest and the step
+    settings: list[str]
+    mixes: dict[str, list[float]]  # each one's settings, in casting order
+    analysis: "Study"
+    controls: list[str] = []
+    ages: list[float] = []
+    where: list[str] = []
+    parts: list[str] = []  # of a mixture
+    total: float = 1
+    vertices: list[list[float]] = []
+
+
 class Study(Keys, frozen=True):
     """An adequa study. `data`, `response` and `predictors` are required here or in config/config.yaml."""
 
@@ -146,6 +164,7 @@ class Study(Keys, frozen=True):
     models: dict[str, ModelSpec] = {}
     responses: dict[str, "Study"] = {}
     goals: dict[str, Goal] = {}
+    plan: Plan | None = None
 
     formats: list[Format] | None = None
     author: str | None = None

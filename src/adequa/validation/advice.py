@@ -21,7 +21,7 @@ STEPS = {
 }
 
 
-def advice(lead: Model | None, n: int) -> list[Finding]:
+def advice(lead: Model | None, n: int, study: str) -> list[Finding]:
     """`lead` is not yet worded, and `n` counts the separate mixes."""
     if lead is None:
         return [Finding("advice.nothing_fitted")]
@@ -40,7 +40,9 @@ def advice(lead: Model | None, n: int) -> list[Finding]:
     causes = {code for reason in lead.reasons for code in (reason.code, reason.text.code)}
     causes |= {note.code for note in lead.notes if note.code == "few_groups"}
     steps += _for_this_model(lead, causes)
-    return steps + [Finding(step) for step, own in STEPS.items() if causes & set(own)]
+    steps += [Finding(step) for step, own in STEPS.items() if causes & set(own)]
+    can_gain = not lead.spec.column and "no_scatter.exact" not in causes
+    return steps + [Finding("advice.more", study=study.partition("/")[0])] * can_gain
 
 
 def _for_this_model(lead: Model, causes: set[str]) -> Iterator[Finding]:

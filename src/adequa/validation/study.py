@@ -77,7 +77,9 @@ def validate_fits(
         settings=int(observations.settings.max()) + 1,
         folds=int(folds.max()) + 1,
         recommended=recommended,
-        selection=replace(selection, advice=advice(models.get(recommended or selection.lead or ""), runs)),
+        selection=replace(
+            selection, advice=advice(models.get(recommended or selection.lead or ""), runs, name)
+        ),
         levels=Levels(study.term_level, study.diagnostic_alpha, ser_limit),
         replicates=replicates(dataset, study.diagnostic_alpha),
         with_excluded=with_excluded,

@@ -7,7 +7,13 @@ def _weights(weights: str | None) -> str:
     return f'Weight the observations: add `weights: "{weights}"` to the model.'
 
 
+def _more(study: str) -> str:
+    name = study if study.replace("-", "").isalnum() else f'"{study}"'
+    return f"To test 6 more mixes, or any other number, `adequa design {name} --more 6` says which tell most."
+
+
 SENTENCES = {
+    "advice.more": _more,
     "advice.nothing_fitted": "No candidate could be fitted. Each one's reason names what to change.",
     "advice.confirm": "Confirm this model on new data, declaring it as `primary` before they are measured.",
     "advice.power": (

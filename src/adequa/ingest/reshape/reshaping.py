@@ -26,6 +26,8 @@ MOST_CAPTIONS_LISTED = 5
 def reshape(find_table: FindTable, source: DataSource, names: Iterable[str]) -> Reshaped:
     """`names` are the columns that will be asked for. They help to find a sheet or a header."""
     stack, parts = source.stack, source.stack.parts if source.stack else {"": Part()}
+    names = list(names)
+    more = {part: find_table(Place(file), names, False) for part, file in source.more_parts.items()}
     names = [name for name in names if not (stack and match_name(name, [stack.by, *stack.into]))]
     joins = [_Joined(join, source, find_table, names) for join in source.join]
     names = [name for name in names if not any(each.own.named(name) for each in joins)]
@@ -47,6 +49,10 @@ def reshape(find_table: FindTable, source: DataSource, names: Iterable[str]) -> 
         plain[name] = shared[key]
     blocks = stacked(stack, plain) if stack else list(plain.values())
     notes += [stack_note(stack, blocks)] if stack else []
+    for label, table in more.items():
+        shared[label, None] = replace(Reshaped.of(table).blocks[0], part=label)
+        blocks.append(shared[label, None])
+        notes.append(f"The rows of {label} were added to the others.")
 
     tables = list(dict.fromkeys([*(block.table for block in blocks), *(each.table for each in joins)]))
     left_out = [

@@ -25,6 +25,7 @@ from adequa.report.sections import (
     mixtures,
     overview,
     pictures,
+    plan,
     selection,
     significance,
     summary,
@@ -108,6 +109,7 @@ def views_of(parts: dict[str, AnalysedResponse], declared: dict[str, frozenset[s
 
 
 def _body(view: View) -> Iterator[Block]:
+    yield from plan.plan(view)
     yield from data.data(view)
     yield from measurements.measurements(view)
     yield from baseline.baseline(view)

@@ -17,6 +17,7 @@ from adequa.report.document import (
     spans,
 )
 from adequa.report.sections.equation import is_long, legend
+from adequa.report.sections.plan import plan_fact
 from adequa.report.sections.summary import left_out, typical_error
 from adequa.report.typeset import equation
 from adequa.report.view import LONG_EQUATION, View
@@ -83,5 +84,9 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
             yield Formula(equation(shown))
             first, _, rest = legend(shown).removeprefix(f"ŷ is the predicted {view.response}").partition(" ")
             yield Paragraph((Once("ŷ is the predicted value. "), Once(rest if first else "")), "note")
+    for view in views.values():
+        yield from (
+            Paragraph((Strong(f"Plan for {view.response}: "), *spans(own))) for _, own in plan_fact(view)
+        )
     for source in dict.fromkeys(filter(None, (view.part.study.source for view in views.values()))):
         yield Paragraph((Strong("Source of data: "), source))

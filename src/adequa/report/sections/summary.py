@@ -23,6 +23,7 @@ from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.checklist import checklist
 from adequa.report.sections.choosing import on_page_one
 from adequa.report.sections.equation import is_long, legend
+from adequa.report.sections.plan import plan_fact
 from adequa.report.sections.significance import origin
 from adequa.report.sections.table_shapes import with_keys
 from adequa.report.sections.valid_range import valid_range
@@ -220,5 +221,6 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
     overall = model.tests["overall_f"]
     outcome = "" if overall.p is None else f" The F test gives {p_clause(overall.p, model.alpha)}."
     yield "Significance level", (Strong(f"α = {short(model.alpha, 3)}"), f", {origin(lead)}.{outcome}")
+    yield from plan_fact(view)
     if view.part.study.source and not view.prefix:  # else the overview has it
         yield "Source of data", view.part.study.source
