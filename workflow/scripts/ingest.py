@@ -14,10 +14,10 @@ from adequa.ingest.tidy import tidy as tidy_extract
 from adequa.pipeline.faults import for_part
 from adequa.pipeline.hashes import analysis_hash
 from adequa.pipeline.job import Job, require_unchanged, run_stage
+from adequa.pipeline.lacking import lacking_results
 from adequa.pipeline.replace import rescue_from_results
 from adequa.pipeline.studies import read_study
 from adequa.pipeline.tables import read_tables
-from adequa.pipeline.waiting import lacking_results
 from adequa.records import storage
 from adequa.records.ingested import Ingested
 from adequa.records.table import Tidy

@@ -12,10 +12,10 @@ from adequa.audit.hashing import hashes_of_folder
 from adequa.audit.record import decode_results
 from adequa.pipeline.hashes import analysis_hash, files_hash
 from adequa.pipeline.job import Job, require_unchanged, run_stage
+from adequa.pipeline.lacking import lacking_results
 from adequa.pipeline.published import Headline, Published
 from adequa.pipeline.replace import replacing_report
 from adequa.pipeline.studies import read_study
-from adequa.pipeline.waiting import lacking_results
 from adequa.records import storage
 from adequa.records.details import ModelDetail
 from adequa.records.files import write_whole

@@ -17,7 +17,7 @@ OPTIONS = {
         "optimal (the default), factorial, central-composite, rotatable, box-behnken, lattice or centroid",
     ),
     "--model": ("MODEL", "linear, interactions (a factorial's default), quadratic (the default) or cubic"),
-    "--runs": ("N", "mixes for the model (default: its coefficients and 4 more)"),
+    "--runs": ("N", "mixes for the model (default: at least 4 more than its coefficients)"),
     "--repeats": ("N", "further mixes that are cast again (default: 4, or what cross-validation needs)"),
     "--controls": ("N", "further mixes that are kept out of the fit (default: 6)"),
     "--specimens": ("N", "of each mix at each age (default: 1)"),

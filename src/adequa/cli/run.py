@@ -13,7 +13,6 @@ from adequa.errors import InputError, listing
 from adequa.pipeline import layout
 from adequa.pipeline.build import Outcome, build
 from adequa.pipeline.events import Event
-from adequa.pipeline.index import write_index
 from adequa.pipeline.published import MAIN_FILES, Published
 from adequa.pipeline.waiting import awaited
 
@@ -36,6 +35,8 @@ def run(studies: list[str], directory: Path, cores: int | None, slurm: bool, pas
     for name, text in waiting.items():
         print(f"{name}: waiting for results. {text}")
     if names and not (names := [name for name in names if name not in waiting]):
+        from adequa.pipeline.index import write_index
+
         with chdir(directory):
             write_index()
         return 0

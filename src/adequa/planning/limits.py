@@ -150,7 +150,7 @@ def _eased(condition: Node, region: Region) -> str:
         return "Leave it out."
     step = usual_step(float(np.ptp(values)))
     low, high, eased = np.round(np.quantile(values, [0, 1, 0.1 if "<" in sign else 0.9]) / step) * step
-    return f"There it runs from about {low:g} to {high:g}, and {text} {sign} {eased:g} would leave a tenth of them."
+    return f"There it runs from about {low:g} to {high:g}, and {text} {sign} {eased:g} would leave a tenth of the room."
 
 
 def _summed(node: Node) -> list[str]:

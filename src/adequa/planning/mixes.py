@@ -13,7 +13,8 @@ from adequa.stats.arrays import Floats
 
 SPARE_RUNS, REPEATS, CONTROLS = 4, 4, 6
 CONTROL_CANDIDATES = 4000
-WHOLE_LEVERAGE = 1 - 1e-7  # of a mix that the others cannot predict
+# Of a mix that the others must predict. A named design has no runs to spare, so it needs more repeats.
+MOST_LEVERAGE, MOST_IF_NAMED = 0.999, 0.95
 
 
 def runs_for(request: Request, terms: Terms, p: int, random: np.random.Generator) -> Floats:
@@ -29,7 +30,7 @@ def runs_for(request: Request, terms: Terms, p: int, random: np.random.Generator
             raise refusal("--vary", f"the {model} model needs {degree + 1} levels of {name}. {cure}")
     if request.kind != "optimal":
         runs = named_runs(request.kind, region, degree, request.runs)
-    elif (count := p + SPARE_RUNS if request.runs is None else request.runs) < p:
+    elif (count := p + max(SPARE_RUNS, p // 5) if request.runs is None else request.runs) < p:
         raise refusal(
             "--runs", f"{needs}, which {counted(count, 'run')} cannot give. Use --runs {p}{smaller}."
         )
@@ -58,20 +59,17 @@ def repeats_for(request: Request, terms: Terms, runs: Floats) -> Floats:
     By default there are enough for every mix to be predicted from the others, as cross-validation needs.
     """
     region, fitted = terms.region, runs
-    at_centre = not region.parts and (request.kind != "optimal" or DEGREES[request.model] == 1)
-    middle = region.snapped(
-        region.sample.mean(0, keepdims=True) if region.where else region.bounds[None, :2].mean(1)
-    )
-    options = np.vstack([middle[region.allows(middle)], region.inner])
-    centre = options[np.argmin(np.sum(((options - middle) / np.ptp(options, axis=0)) ** 2, axis=1))]
+    wants_centre = DEGREES[request.model] == 1 or request.kind != "optimal"
+    at_centre = len(region.limits) > len(region.parts) if region.parts else wants_centre
+    most = MOST_LEVERAGE if request.kind == "optimal" else MOST_IF_NAMED
     while True:
         leverage, count = terms.leverage(runs, fitted).round(9), len(fitted) - len(runs)
         if count == request.repeats or (
-            request.repeats is None and count >= REPEATS and leverage.max() < WHOLE_LEVERAGE
+            request.repeats is None and count >= REPEATS and leverage.max() <= most
         ):
             return fitted[len(runs) :]
         is_central = at_centre and (request.repeats is not None or count < REPEATS)
-        fitted = np.vstack([fitted, centre if is_central else runs[leverage.argmax()]])
+        fitted = np.vstack([fitted, region.centre if is_central else runs[leverage.argmax()]])
 
 
 def controls_for(request: Request, terms: Terms, fitted: Floats, has_ages: bool) -> Floats:

@@ -18,15 +18,16 @@ from adequa.fitting.error_model import declared_weights
 from adequa.fitting.records import Fit
 from adequa.pipeline import layout
 from adequa.pipeline.faults import for_part
+from adequa.pipeline.lacking import lacking_results
 from adequa.pipeline.studies import read_study
 from adequa.pipeline.tables import read_tables
-from adequa.pipeline.waiting import lacking_results
 from adequa.planning.exchange import Terms, best_runs
 from adequa.planning.models import coded_form, term_rows
 from adequa.planning.more_region import region_for_more
+from adequa.planning.more_sheet import more_sheet
 from adequa.planning.region import Region
 from adequa.planning.request import MOST_MIXES, MoreRequest, refusal, within
-from adequa.planning.sheet import Row, Sheet
+from adequa.planning.sheet import Sheet
 from adequa.planning.study_keys import study_text
 from adequa.planning.tested import Tested
 from adequa.records.table import Columns
@@ -41,7 +42,6 @@ from adequa.validation.fitted_models import RIVAL_WITHIN
 
 QUADRATIC = "quadratic-pruned"
 MOST_MODELS = 5  # of each response
-NOTE = "Use the same materials, curing and machine as for the earlier mixes: any change would pass for an effect."
 
 
 class Gain(Struct, frozen=True):
@@ -82,6 +82,8 @@ def plan_more(request: MoreRequest, project: Path) -> More:
         }
         random = np.random.default_rng(request.seed)
         mixes = random.permutation(best_runs(list(models.values()), request.more, random))
+        for own in responses.values():
+            mixes = _unrepeated(mixes, region, own) if own.merges_repeats else mixes
         gains = [
             Gain(responses[part].outcome.study.response, name, *map(own.mean_variance, (mixes[:0], mixes)))
             for (part, name), own in models.items()
@@ -92,8 +94,27 @@ def plan_more(request: MoreRequest, project: Path) -> More:
     for part in (part for part, model in models if model == QUADRATIC):
         _add_quadratic(keys, old, part)
     heading = f"The study {request.name}, with {counted(request.more, 'further mix', 'further mixes')}."
-    sheet = _sheet(name, list(responses.values()), region.columns(mixes), old.study.paper)
+    sheet = more_sheet(name, list(responses.values()), region.columns(mixes), old.study.paper)
     return More(request, gains, sheet, study_from_keys(name, keys, old.defaults), study_text(heading, keys))
+
+
+def _unrepeated(mixes: Floats, region: Region, tested: Tested) -> Floats:
+    """With each repeat moved to the nearest mix that is new, so that it counts as a mix of its own."""
+
+    def settings(columns: Columns) -> list[tuple[object, ...]]:
+        read = tested.names(columns).read
+        each = [own.round(9).tolist() for own in read.numbers.values()]
+        return list(zip(*each, *(own.texts() for own in read.labels.values()), strict=True))
+
+    taken, found = set(settings(tested.mixes)), []
+    for mix in mixes:
+        options = np.vstack([mix, np.unique(region.inner, axis=0)])
+        nearest = np.argsort(np.sum(((options - mix) / np.ptp(options, axis=0)) ** 2, axis=1), kind="stable")
+        keys = settings(region.columns(options := options[nearest[:1000]]))
+        at = next((at for at, key in enumerate(keys) if key not in taken), 0)
+        taken.add(keys[at])
+        found.append(options[at])
+    return np.array(found)
 
 
 def _tested(project: Path, path: Path) -> dict[str, Tested]:
@@ -195,57 +216,3 @@ def _free_name(name: str, project: Path) -> str:
     return next(
         own for own in names if not (match_name(own, taken) or (project / layout.lab_sheet(own)).exists())
     )
-
-
-def _sheet(name: str, responses: list[Tested], mixes: Columns, paper: str) -> Sheet:
-    """Responses share a row where they can."""
-    labels, rows = _new_labels(responses, mixes.size), list[Row]()
-    for index in range(mixes.size):
-        own: list[Row] = []
-        for tested in responses:
-            for row in tested.sheet_rows(mixes.take(np.array([index]))):
-                row |= {column: each[index] for column, each in labels.items() if column in row}
-                row = {
-                    match_name(key, [k for old in own for k in old]) or key: value
-                    for key, value in row.items()
-                }
-                if shared := next(
-                    (old for old in own if all(old.get(k, v) == v for k, v in row.items())), None
-                ):
-                    shared |= row
-                else:
-                    own.append(row)
-        rows += own
-    rows = [{key: "" if value != value else value for key, value in row.items()} for row in rows]
-    cells = {heading: value is None for row in rows for heading, value in row.items()}
-    sources = [own.outcome.study.data_source for own in responses]
-    cells |= {
-        key: True for own in sources for key in (*own.blank_is_zero, *own.words) if not match_name(key, cells)
-    }
-    headings = sorted(cells, key=lambda heading: (cells[heading], heading not in labels))
-    fractions = {
-        key for own in responses for key, unit in own.outcome.extract.units.items() if unit == "fraction"
-    }
-    return Sheet(
-        "More mixes", headings, rows, len(rows) // mixes.size, [NOTE], name, paper, frozenset(fractions)
-    )
-
-
-def _new_labels(responses: list[Tested], size: int) -> dict[str, list[str]]:
-    """For the columns that name mixes or batches: M25 after M24."""
-    used: dict[str, list[str]] = {}
-    for own in responses:
-        study, labels = own.outcome.study, own.outcome.extract.columns.labels
-        for column in (study.id, study.group):
-            if column and column in labels and column not in own.settings:
-                planned = study.plan.mixes if study.plan else []
-                used.setdefault(column, [str(own.usual[column])]).extend([*labels[column].levels, *planned])
-    found = {}
-    for column, (usual, *others) in used.items():
-        stem = re.sub(r"\d+(\.0)?$", "", usual) if usual[-1:].isdigit() else "New "
-        last = max(
-            (int(own[len(stem) :]) for own in others if re.fullmatch(rf"{re.escape(stem)}\d+", own)),
-            default=0,
-        )
-        found[column] = [f"{stem}{last + index + 1}" for index in range(size)]
-    return found

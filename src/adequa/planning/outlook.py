@@ -6,7 +6,6 @@ import numpy as np
 from msgspec import Struct
 
 from adequa.planning.exchange import Terms, best_runs
-from adequa.planning.mixes import WHOLE_LEVERAGE
 from adequa.planning.models import coded_form, spec_of, term_rows
 from adequa.planning.region import Region
 from adequa.stats.arrays import Floats
@@ -15,6 +14,8 @@ from adequa.stats.power import detectable_r2
 from adequa.validation.checks.f_test import STRICT_LEVEL
 
 FURTHER_MIXES = (4, 8)
+WHOLE_LEVERAGE = 1 - 1e-7
+ALIKE = 0.99  # the cosine of two terms that the runs can hardly tell apart
 
 
 class Reach(Struct, frozen=True):
@@ -58,7 +59,8 @@ def outlook(terms: Terms, fitted: Floats, model: str, alpha: float, random: np.r
 def _reach(terms: Terms, fitted: Floats, alpha: float, lacks_squares: bool) -> Reach:
     rows, df, effects, bows = terms.at(fitted), len(fitted) - terms.size, {}, {}
     inverse, needed = terms.inverse(rows), _noncentrality(alpha, 1, df)
-    for name, (start, end) in _lines(terms.region, fitted).items() if df else ():
+    lines = _lines(terms.region, fitted) if df else {}
+    for name, (start, end) in lines.items():
         low, middle, high = terms.at(np.array([start, (start + end) / 2, end]))
         effect, bow = high - low, (high + low) / 2 - middle
         effects[name] = float(needed * effect @ inverse @ effect) ** 0.5
@@ -69,8 +71,9 @@ def _reach(terms: Terms, fitted: Floats, alpha: float, lacks_squares: bool) -> R
         unexplained = squares - rows @ inverse @ rows.T @ squares
         if 0 < (rank := int(np.linalg.matrix_rank(unexplained, tol=1e-6))) < df:
             needed = _noncentrality(STRICT_LEVEL, rank, df - rank)
-            lengths = zip(terms.region.limits, np.linalg.norm(unexplained, axis=0).tolist(), strict=True)
-            bows = {name: needed**0.5 / length for name, length in lengths if length > 1e-6}
+            reached = np.sum([end - start for start, end in lines.values()], axis=0) / np.ptp(fitted, axis=0)
+            each = zip(lines, reached.tolist(), np.linalg.norm(unexplained, axis=0).tolist(), strict=True)
+            bows = {name: needed**0.5 * share**2 / length for name, share, length in each if length > 1e-6}
     repeats = len(fitted) - len(np.unique(fitted, axis=0))
     return Reach(len(fitted), df, repeats, terms.mean_variance(fitted), effects, bows)
 
@@ -94,17 +97,20 @@ def _lines(region: Region, fitted: Floats) -> dict[str, Floats]:
         lines[f"{names[i]} for {names[j]}"] = through + np.outer([-back[run], forth[run]], axes[i] - axes[j])
     for i in range(q, len(names)):
         lines[names[i]] = centre + np.outer([low[i] - centre[i], high[i] - centre[i]], axes[i])
+    for name, (start, end) in lines.items() if region.where else ():  # as far as the limits let it go
+        line = region.centre + np.outer(np.linspace(-1, 1, 2001), end - start)
+        lines[name] = line[region.allows(line)][[0, -1]]
     return lines
 
 
 def _aliased(region: Region, fitted: Floats) -> list[list[str]]:
-    """Terms that are one column in these runs, and then any others that depend on one another."""
+    """Terms that are all but one column in these runs, and then any others that depend on one another."""
     form = coded_form(spec_of("quadratic", region), region.settings, columns := region.columns(fitted), [])
     rows, groups = term_rows(form, columns), dict[int, list[str]]()
     rows[np.abs(rows) < 1e-9] = 0
     unit = rows / np.linalg.norm(rows, axis=0).clip(1e-300)
     for index, name in enumerate(form.names):
-        twin = next((own for own in groups if abs(unit[:, own] @ unit[:, index]) > 1 - 1e-9), index)
+        twin = next((own for own in groups if abs(unit[:, own] @ unit[:, index]) > ALIKE), index)
         groups.setdefault(twin, []).append(name)
     distinct = np.vstack([unit[:, list(groups)], np.zeros((len(groups),) * 2)])
     tangled = [form.names[list(groups)[index]] for index in dependent_columns(distinct)]

@@ -141,7 +141,7 @@ def cautions(design: Design) -> Iterator[str]:
     """What the plan cannot show."""
     outlook, reach = design.outlook, design.outlook.planned
     if groups := [listing([product(name) for name in own], 6) for own in outlook.aliased]:
-        yield f"These terms cannot be told apart: {'; '.join(groups[:7])}{'; and more' * bool(groups[7:])}."
+        yield f"These terms cannot be told apart, or only barely: {'; '.join(groups[:7])}{'; and more' * bool(groups[7:])}."
     else:
         yield "Every term of the quadratic can be told from the others."
     if not reach.df_residual:
@@ -152,8 +152,8 @@ def cautions(design: Design) -> Iterator[str]:
             f"{counted(outlook.irreplaceable, 'mix', 'mixes')} cannot be predicted from the others, so the model "
             "cannot be cross-validated or found fit for forecasts. The default number of repeats prevents that."
         )
-    if not reach.bows:
-        yield "No bow can be detected."
+    if straight := [name for name in reach.effects if name not in reach.bows]:
+        yield f"No bow can be detected{f' along {listing(straight)}' * bool(reach.bows)}."
     if not reach.df_pure_error or reach.df_pure_error == reach.df_residual:
         tell = "Only the controls can" if "control" in design.sets else "With no controls, nothing can"
         yield f"The test of lack of fit cannot be made. {tell} show how well the model holds between the runs."

@@ -109,6 +109,14 @@ class Region:
         points = self.snapped(self.sample)
         return points[self.allows(points)]
 
+    @cached_property
+    def centre(self) -> Floats:
+        """The middle, or the nearest to it that can be cast."""
+        is_box = not (self.where or self.parts)
+        middle = self.snapped((self.bounds[:2] if is_box else self.sample).mean(0, keepdims=True))
+        options = np.vstack([middle[self.allows(middle)], self.inner])
+        return options[np.argmin(np.sum(((options - middle) / np.ptp(options, axis=0)) ** 2, axis=1))]
+
     def candidates(self, random: np.random.Generator) -> Floats:
         """Corners and middles, where optimal runs lie, or what the limits allow of them; and some others."""
         low, high, _ = self.bounds

@@ -12,6 +12,7 @@ from adequa.stats.arrays import decimals_of
 
 Row = dict[str, float | str | None]  # None is a result to come. A cell that is left out takes none.
 PORTRAIT_DIGITS, RESULT_DIGITS, WIDEST = 100, 11, 28
+FONT = {"font_name": "Arial", "font_size": 10}  # which every system has, or one of the same widths
 ROW_POINTS = 21  # room for handwriting
 GUIDE = (
     "Cast the mixes in the order of the rows. It is random, so that a drift in the materials or the weather "
@@ -38,7 +39,9 @@ class Sheet:
     def workbook(self) -> bytes:
         from xlsxwriter import Workbook
 
-        with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        with Workbook(
+            content := io.BytesIO(), {"in_memory": True, "default_format_properties": FONT}
+        ) as book:
             book.set_properties({"created": NO_DATE})
             grid, guide = book.add_worksheet(self.name), book.add_worksheet("How to use")
             plain = {"border": 1, "border_color": "#808080", "valign": "vcenter", "align": "center"}
@@ -52,7 +55,11 @@ class Sheet:
                 grid.write_string(0, column, heading, head)
                 for index, row in enumerate(self.rows):
                     value, look = row.get(heading), plain | {"num_format": code}
-                    look |= {"top": 2} if self.rows_a_mix > 1 and not index % self.rows_a_mix else {}
+                    look |= (
+                        {"top": 2, "top_color": "black"}
+                        if self.rows_a_mix > 1 and not index % self.rows_a_mix
+                        else {}
+                    )
                     look |= {} if heading in row else {"bg_color": "#BBBBBB"}
                     write = grid.write_string if isinstance(value, str) else grid.write
                     write(index + 1, column, value, book.add_format(look))
@@ -64,7 +71,7 @@ class Sheet:
                 grid.set_landscape()
             a_page = (20 if sum(widths) > PORTRAIT_DIGITS else 30) // self.rows_a_mix * self.rows_a_mix
             grid.set_h_pagebreaks(list(range(a_page + 1, len(self.rows) + 1, a_page)) if a_page else [])
-            guide.set_column(0, 0, 85)
+            guide.set_column(0, 0, 80)
             for index, text in enumerate([*GUIDE, *self.notes]):
                 guide.write_string(index, 0, text, book.add_format({"text_wrap": True, "valign": "top"}))
                 guide.set_row(index, 15 * (digits_wide(text) // 80 + 1) + 8)
@@ -82,7 +89,7 @@ class Sheet:
         decimals = decimals_of(np.array(numbers))
         texts = [value if isinstance(value, str) else f"{value:.{decimals}f}" for value in values]
         width = max(BOLD * digits_wide(word) for word in [*texts, *heading.split()]) + 2.5
-        code = "0.0##%" if heading in self.fractions else f"{0:.{decimals}f}" if numbers else "General"
+        code = "0.0##%" if heading in self.fractions else f"{0:.{decimals}f}###" if decimals else "General"
         return code, min(
             max(width, BOLD * digits_wide(heading) / 2.5, 0 if values else RESULT_DIGITS), WIDEST
         )

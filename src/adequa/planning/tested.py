@@ -57,6 +57,12 @@ class Tested:
         """What tells one mix from another."""
         return [name for name in self._inputs if name not in self.ages[0]]
 
+    @property
+    def merges_repeats(self) -> bool:
+        """With no column for the batch, the study takes rows with the same settings for one mix."""
+        study, dataset = self.outcome.study, self.outcome.dataset
+        return not study.group and bool(dataset.fitted.groups or (dataset.averaged and not study.specimens))
+
     @cached_property
     def mixes(self) -> Columns:
         """The settings of each mix that was cast on its own, once."""
@@ -66,9 +72,7 @@ class Tested:
         ]
         if study.group:
             keys.append(Names(rows, study).labels(study.group).codes)
-        elif not self.outcome.dataset.fitted.groups and (
-            study.specimens or not self.outcome.dataset.averaged
-        ):
+        elif not self.merges_repeats:
             keys.append(np.arange(rows.size))
         rows = rows.take(np.unique(row_ranks(keys, all_tied(rows.size)), return_index=True)[1])
         numbers = {name: own for name, own in rows.numbers.items() if name in self.settings}
@@ -108,13 +112,15 @@ class Tested:
         )
 
     def sheet_rows(self, mix: Columns) -> list[Row]:
-        """For one new mix, a row for each age."""
+        """For one new mix, a row for each age; or for each specimen, if the table has them so."""
         read, needs = self.names(mix).read, study_needs(self.outcome.study)
         row: Row = {name: _cell(read, name, 0) for name in needs.labels}
         for name, parts in needs.ratios.items():
             row[name] = ":".join(_text(_cell(read, part, 0)) for part in parts)
         row |= {name: _cell(read, name, 0) for name in needs.numbers if name not in self.results}
-        return [row | age | dict.fromkeys(self.results) for age in self.ages]
+        row = {name: "" if value != value else value for name, value in row.items()}  # a gap stays one
+        specimens = max(round(self.rows.size / self.outcome.dataset.fitted.n), 1)
+        return [row | age | dict.fromkeys(self.results) for age in self.ages for _ in range(specimens)]
 
 
 def _cell(columns: Columns, name: str, index: int) -> float | str:

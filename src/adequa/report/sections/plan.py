@@ -39,7 +39,7 @@ def plan(view: View) -> Iterator[Block]:
     yield view.heading(1, "The plan", "plan")
     yield Paragraph(
         (
-            f"{counted(len(planned.mixes), 'mix was', 'mixes were')} planned, with the models, α and the criteria. "
+            f"{counted(len(planned.mixes), 'mix was', 'mixes were')} planned, with α = {_shown(planned.analysis.alpha)}, the models and the criteria. "
             "That plan has the fingerprint ",
             Code(planned.fingerprint),
             f". This analysis departs from it in {counted(len(found), 'way')}:"
