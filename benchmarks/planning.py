@@ -1,4 +1,4 @@
-"""Times `adequa design`, and gives each design's exact mean prediction variance: python benchmarks/planning.py"""
+"""Times `adequa design`, and gives each exact mean prediction variance: python benchmarks/planning.py"""
 
 import itertools
 import subprocess

@@ -57,7 +57,8 @@ def test_each_changed_key(tmp_path, design):
             "The criterion r2 was planned as 0.9, and is 0.7.",
             "The key data.below_limit was planned as unset, and is zero.",
             "The planned model linear was taken off the list.",
-            "The model quadratic was planned as (family: quadratic, by_factor: true), and is (family: quadratic, transform: log).",
+            "The model quadratic was planned as (family: quadratic, by_factor: true), and is (family: "
+            "quadratic, transform: log).",
             "The model plane, a linear model, was added.",
             f"{mix} is excluded: honeycombed.",
             f"Planned, but with no result in the analysis: {mix}.",

@@ -191,7 +191,7 @@ HALFWAY = {"water": 0.525, "sand": 1.5}
 )
 def test_a_filled_sheet_gives_back_its_surface_and_optimum(tmp_path, fields, surface, best, value):
     design = planned(tmp_path, **fields)
-    fill(tmp_path / "data/trial.xlsx", surface, batch=0.02)
+    fill(tmp_path / "data/trial.xlsx", surface, batch=0.02, seed=1)
     outcomes, choices = analysed(tmp_path, goals={"best": {"maximise": "y"}})
     results, model = outcomes[""].results, outcomes[""].models.choose(None)
     assert model.verdict == "forecast"
@@ -204,14 +204,14 @@ def test_a_filled_sheet_gives_back_its_surface_and_optimum(tmp_path, fields, sur
     assert answer.objective == pytest.approx(value, abs=0.1)
 
 
-@pytest.mark.parametrize(("ages", "term"), [("7,28", "cement^2"), ("7,28,56", "cement^2")])
-def test_specimens_and_ages_add_no_freedom(tmp_path, ages, term):
+@pytest.mark.parametrize("ages", ["7,28", "7,28,56"])
+def test_specimens_and_ages_add_no_freedom(tmp_path, ages):
     """The analysis finds its own degrees of freedom, by Satterthwaite's method."""
     design = planned(tmp_path, vary=PLANT, specimens=3, ages=ages)
     assert design.outlook == designed(tmp_path / "other", vary=PLANT).outlook
     fill(tmp_path / "data/trial.xlsx", lambda mix: peak(mix) + math.log(mix["Age (days)"]), 1, 0.05)
     model = analysed(tmp_path)[0][""].results.models["quadratic"]
-    assert model.coefficients[term].df == pytest.approx(design.outlook.planned.df_residual, abs=0.1)
+    assert model.coefficients["cement^2"].df == pytest.approx(design.outlook.planned.df_residual, abs=0.1)
 
 
 def t_for_power(alpha, df):

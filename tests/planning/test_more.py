@@ -117,6 +117,13 @@ def test_factors_totals_conditions_and_row_numbers_keep_their_meaning(tmp_path):
     assert analysed(tmp_path, "trial-more")[0][""].results.n == 11 + 4
 
 
+def test_new_mixes_are_not_silently_taken_for_controls(tmp_path):
+    lines = [("Run", "a", "y"), *((n, n % 7, n % 7 + n % 3 / 9) for n in range(1, 13))]
+    own_study(tmp_path, lines, predictors=["a"], id="Run", control="Run > 9")
+    with pytest.raises(InputError, match="from 13 on, out of the fit"):
+        more(tmp_path)
+
+
 def test_too_few_for_any_model_are_refused_with_the_number_that_works(tmp_path):
     lines = [("a", "b", "y"), (0, 0, 1), (10, 0, 2), (0, 10, 4), (10, 10, 3)]
     own_study(tmp_path, lines, predictors=["a", "b"], models={"surface": {"family": "quadratic"}})

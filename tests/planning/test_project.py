@@ -85,7 +85,8 @@ def test_it_says_what_is_missing(tmp_path):
         "data/trial.xlsx has no y for M9; nor for M3 at age 28; nor for any mix at age 56. "
         "data/trial.xlsx has no slump for M9. If they will never come"
     )
-    assert awaited(tmp_path, "trial", {"where": "`Age (days)` < 56"}) is None
+    lost = [{"row": row, "reason": "lost"} for row in range(4, 62, 3)]  # those of 56 days
+    assert awaited(tmp_path, "trial", {"exclude": lost}) is None
     fill(sheet, peak, only=lambda mix: mix["Mix"] != "M9")
     assert awaited(tmp_path, "trial") is None
 

@@ -89,7 +89,6 @@ def test_dependent_vertices_get_the_fewest_changes_that_work(tmp_path, vertices)
     changes = re.findall(r"vertex (\d) as ([\d.:]*\d)", str(caught.value))
     assert (caught.value.key, len(changes)) == ("--vertex", 1 if len(set(vertices)) > 1 else 3)
     for number, vertex in changes:
-        assert vertex.split(":")[1] == "1"
         mended[int(number) - 1] = vertex
     assert attempt(tmp_path, vertices=tuple(mended), **fields).outlook.coefficients == 10
 

@@ -68,14 +68,15 @@ def _tell_of_design(planned: Design) -> None:
 
 def _tell_of_more(planned: More) -> None:
     _say(
-        f"{counted(planned.request.more, 'mix', 'mixes')} more would lower each model's own error, averaged over "
-        "the limits, in standard deviations between repeated mixes:"
+        f"{counted(planned.request.more, 'mix', 'mixes')} more would lower each model's own error, averaged "
+        "over the limits, in standard deviations between repeated mixes:"
     )
     for gain in planned.gains:
         before, after = (number(own**0.5, 2) if own else "no fit" for own in (gain.before, gain.after))
         print(f"  {gain.response}, {gain.model}: from {before} to {after}")
     _say(
-        f"The new study {planned.file.name} reads the old results and the new. {planned.request.name} stays as it is."
+        f"The new study {planned.file.name} reads the old results and the new. {planned.request.name} stays "
+        "as it is."
     )
 
 

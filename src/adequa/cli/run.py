@@ -81,7 +81,8 @@ def _known_studies(directory: Path) -> list[str]:
     if not (paths := layout.study_files(directory)):
         raise InputError(
             f"{directory / layout.STUDIES}: there is no study here. Make one with "
-            "`adequa init TABLE --response COLUMN` or `adequa design`, or name the project's folder with --directory.",
+            "`adequa init TABLE --response COLUMN` or `adequa design`, or name the project's folder with "
+            "--directory.",
             key="--directory",
         )
     return [path.stem for path in paths]

@@ -92,8 +92,9 @@ def blend(parts: list[str], total: float, limits: dict[str, list[float]], steppe
         if gap > -1e-9 * total:
             raise refusal(
                 "--vary",
-                f"the {word} limits of {listing(parts)} add up to {ends.sum():g}, which leaves no room in a total "
-                f"of {total:g}. Widen them by more than {abs(round(gap, 9)):g} in all, or give another total as "
+                f"the {word} limits of {listing(parts)} add up to {ends.sum():g}, which leaves no room in a "
+                f"total of {total:g}. Widen them by more than {abs(round(gap, 9)):g} in all, or give another "
+                "total as "
                 f'--where "{" + ".join(map(quoted, parts))} == {(low + high).sum() / 2:g}".',
             )
     finest = min(step.min(), usual_step(total - low.sum()), 0.1 ** decimals_of(np.array(total)))
@@ -150,7 +151,10 @@ def _eased(condition: Node, region: Region) -> str:
         return "Leave it out."
     step = usual_step(float(np.ptp(values)))
     low, high, eased = np.round(np.quantile(values, [0, 1, 0.1 if "<" in sign else 0.9]) / step) * step
-    return f"There it runs from about {low:g} to {high:g}, and {text} {sign} {eased:g} would leave a tenth of the room."
+    return (
+        f"There it runs from about {low:g} to {high:g}, and {text} {sign} {eased:g} would leave a tenth of "
+        "the room."
+    )
 
 
 def _summed(node: Node) -> list[str]:
@@ -177,8 +181,9 @@ def _vertices(texts: Sequence[str], parts: list[str]) -> list[list[float]]:
         ]
         raise refusal(
             "--vertex",
-            f"of vertices {listing(list(dependent + 1))}, one is a blend or a multiple of the others, as when two "
-            f"parts always keep one proportion, so no model could tell them apart. It would work with {listing(changes)}.",
+            f"of vertices {listing(list(dependent + 1))}, one is a blend or a multiple of the others, as "
+            "when two parts always keep one proportion, so no model could tell them apart. It would work "
+            f"with {listing(changes)}.",
         )
     return vertices
 

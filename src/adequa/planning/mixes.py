@@ -79,8 +79,8 @@ def controls_for(request: Request, terms: Terms, fitted: Floats, has_ages: bool)
     if is_saturated and (has_ages or count < FEWEST_CONTROLS):
         raise refusal(
             "--repeats",
-            f"{len(fitted)} mixes for as many coefficients leave nothing to test the model with. Use --repeats 1"
-            + ("." if has_ages else f", or --controls {FEWEST_CONTROLS}."),
+            f"{len(fitted)} mixes for as many coefficients leave nothing to test the model with. Use "
+            "--repeats 1" + ("." if has_ages else f", or --controls {FEWEST_CONTROLS}."),
         )
     options = terms.region.inner[:CONTROL_CANDIDATES]
     is_inside = np.all((options >= fitted.min(0)) & (options <= fitted.max(0)), axis=1)

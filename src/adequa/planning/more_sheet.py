@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from adequa.planning.request import refusal
 from adequa.planning.sheet import Row, Sheet
 from adequa.planning.tested import Tested
-from adequa.records.table import Columns
+from adequa.records.table import Columns, Labels
 from adequa.study.columns import match_name
 
 NOTE = (
@@ -18,6 +19,7 @@ NOTE = (
 def more_sheet(name: str, responses: list[Tested], mixes: Columns, paper: str) -> Sheet:
     """Responses share a row where they can."""
     labels, rows = _new_labels(responses, mixes.size), list[Row]()
+    _require_fitted(responses, mixes, labels)
     sources = [own.outcome.study.data_source for own in responses]
     is_result: dict[str, bool] = {}  # by heading, in the first spelling that is met
     for index in range(mixes.size):
@@ -39,6 +41,20 @@ def more_sheet(name: str, responses: list[Tested], mixes: Columns, paper: str) -
     units = [pair for tested in responses for pair in tested.outcome.extract.units.items()]
     fractions = frozenset(key for key, unit in units if unit == "fraction")
     return Sheet("More mixes", headings, rows, len(rows) // mixes.size, [NOTE], name, paper, fractions)
+
+
+def _require_fitted(responses: list[Tested], mixes: Columns, labels: dict[str, list[str]]) -> None:
+    """A condition such as `Run > 15` would take in the new labels."""
+    numbers = {name: np.array(own, float) for name, own in labels.items() if own[0].isdecimal()}
+    texts = {name: Labels.of(own) for name, own in labels.items()}
+    named = Columns(mixes.size, mixes.numbers | numbers, mixes.labels | texts)
+    if not all(own.would_fit(named).all() for own in responses):
+        raise refusal(
+            "--more",
+            "the study's `where` or `control` would keep the new mixes, from "
+            f"{next(iter(labels.values()))[0]} on, out of the fit. Narrow it to the rows that it is meant "
+            "for.",
+        )
 
 
 def _new_labels(responses: list[Tested], size: int) -> dict[str, list[str]]:

@@ -36,8 +36,8 @@ def named_runs(kind: str, region: Region, degree: int, runs: int | None) -> Floa
         mix = listing([f"{name} {columns.numbers[name][0]:g}" for name in region.settings], 10)
         raise refusal(
             "--kind",
-            f"{KINDS[kind]} has fixed runs, and {outside.sum()} of them would break the limits, such as {mix}. "
-            "Use --kind optimal, which keeps within any limits.",
+            f"{KINDS[kind]} has fixed runs, and {outside.sum()} of them would break the limits, such as "
+            f"{mix}. Use --kind optimal, which keeps within any limits.",
         )
     return points
 

@@ -33,8 +33,9 @@ def protocol(design: Design) -> Document:
         Banner(
             "good",
             f"Plan {design.plan.fingerprint}",
-            "Give this page to your supervisor before any mix is cast. The final report quotes this fingerprint, "
-            "which changes with any mix, model, limit or level of the plan, and lists each departure from it.",
+            "Give this page to your supervisor before any mix is cast. The final report quotes this "
+            "fingerprint, which changes with any mix, model, limit or level of the plan, and lists each "
+            "departure from it.",
         ),
         Facts(list(facts(design))),
         Table(
@@ -66,8 +67,8 @@ def facts(design: Design) -> Iterator[tuple[str, str]]:
     yield (
         "Design",
         (
-            f"{KINDS[request.kind]}: {listing(sets)}. Each is a batch of its own, cast in the random order of the lab "
-            f"sheet (seed {request.seed})."
+            f"{KINDS[request.kind]}: {listing(sets)}. Each is a batch of its own, cast in the random order "
+            f"of the lab sheet (seed {request.seed})."
         ),
     )
     if region.vertices:
@@ -93,17 +94,17 @@ def facts(design: Design) -> Iterator[tuple[str, str]]:
     yield (
         "Standards",
         (
-            f"α {alpha}; R² above {short(criteria.r2)}, and at most {short(criteria.r2_gap)} above the adjusted R²; "
-            f"a standard error of at most {short(criteria.ser) if criteria.ser else '10% of the mean result'}. "
-            "No result is excluded."
+            f"α {alpha}; R² above {short(criteria.r2)}, and at most {short(criteria.r2_gap)} above the "
+            "adjusted R²; a standard error of at most "
+            f"{short(criteria.ser) if criteria.ser else '10% of the mean result'}. No result is excluded."
         ),
     )
     yield (
         "Freedom",
         (
             f"{reach.mixes} fitted mixes less {design.outlook.coefficients} coefficients leave "
-            f"{counted(reach.df_residual, 'degree')} of freedom (df) for error: {reach.df_pure_error} from repeated "
-            f"mixes and {reach.df_residual - reach.df_pure_error} for lack of fit."
+            f"{counted(reach.df_residual, 'degree')} of freedom (df) for error: {reach.df_pure_error} from "
+            f"repeated mixes and {reach.df_residual - reach.df_pure_error} for lack of fit."
             + " Further specimens and ages of a mix add none for comparing mixes."
             * (request.specimens > 1 or len(design.plan.ages) > 1)
         ),
@@ -130,10 +131,11 @@ def reach_note(design: Design) -> str:
     along = "as one part is traded for another" if design.region.parts else "from one limit to the other"
     level = f" (a bow at {short(outlook.bow_alpha)})" * (outlook.bow_alpha != outlook.alpha)
     return (
-        "SD is the standard deviation between repeated mixes, of the mean of their specimens at one age: if it is "
-        f"2 MPa, then 1.5 stands for 3 MPa. An effect is the change in the result {along}, and a bow is how far the "
-        f"middle lies off a straight line. Those of this size or more are found {percent(0.8)} of the time at "
-        f"α = {short(outlook.alpha)}{level}. The prediction error is the model's own, averaged over the limits."
+        "SD is the standard deviation between repeated mixes, of the mean of their specimens at one age: if "
+        f"it is 2 MPa, then 1.5 stands for 3 MPa. An effect is the change in the result {along}, and a bow "
+        "is how far the middle lies off a straight line. Those of this size or more are found "
+        f"{percent(0.8)} of the time at α = {short(outlook.alpha)}{level}. The prediction error is the "
+        "model's own, averaged over the limits."
     )
 
 
@@ -141,19 +143,28 @@ def cautions(design: Design) -> Iterator[str]:
     """What the plan cannot show."""
     outlook, reach = design.outlook, design.outlook.planned
     if groups := [listing([product(name) for name in own], 6) for own in outlook.aliased]:
-        yield f"These terms cannot be told apart, or only barely: {'; '.join(groups[:7])}{'; and more' * bool(groups[7:])}."
+        yield (
+            "These terms cannot be told apart, or only barely: "
+            f"{'; '.join(groups[:7])}{'; and more' * bool(groups[7:])}."
+        )
     else:
         yield "Every term of the quadratic can be told from the others."
     if not reach.df_residual:
-        yield "With a coefficient for each fitted mix, no term can be tested. The controls alone give the verdict."
+        yield (
+            "With a coefficient for each fitted mix, no term can be tested. The controls alone give the "
+            "verdict."
+        )
         return
     if outlook.irreplaceable:
         yield (
-            f"{counted(outlook.irreplaceable, 'mix', 'mixes')} cannot be predicted from the others, so the model "
-            "cannot be cross-validated or found fit for forecasts. The default number of repeats prevents that."
+            f"{counted(outlook.irreplaceable, 'mix', 'mixes')} cannot be predicted from the others, so the "
+            "model cannot be cross-validated or found fit for forecasts. The default number of repeats "
+            "prevents that."
         )
     if straight := [name for name in reach.effects if name not in reach.bows]:
         yield f"No bow can be detected{f' along {listing(straight)}' * bool(reach.bows)}."
     if not reach.df_pure_error or reach.df_pure_error == reach.df_residual:
         tell = "Only the controls can" if "control" in design.sets else "With no controls, nothing can"
-        yield f"The test of lack of fit cannot be made. {tell} show how well the model holds between the runs."
+        yield (
+            f"The test of lack of fit cannot be made. {tell} show how well the model holds between the runs."
+        )

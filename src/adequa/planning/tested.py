@@ -16,7 +16,7 @@ from adequa.study.columns import candidate_columns, file_columns, is_age, match_
 
 @dataclass(frozen=True)
 class Tested:
-    """One response. A new mix takes from a fitted one whatever is not varied, such as what `where` asks for."""
+    """One response. A new mix takes all that is not varied, such as what `where` asks, from a fitted one."""
 
     outcome: Outcome
 
@@ -27,7 +27,7 @@ class Tested:
 
     @cached_property
     def results(self) -> list[str]:
-        """The columns to fill in: what is measured, and the predictions of a model that was made elsewhere."""
+        """The columns to fill in: what is measured, and any predictions that are made elsewhere."""
         study = self.outcome.study
         given = [spec.column for spec in study.models.values() if spec.column]
         return list(file_columns(study, "", [*(study.specimens or [study.response]), *given]).numbers)

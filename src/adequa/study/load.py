@@ -48,7 +48,7 @@ def project_defaults(project: Path) -> dict[str, Any]:
 
 
 def plan_fingerprint(keys: Mapping[str, object]) -> str:
-    """Of a plan's values, however they are laid out. It is long, so that two plans cannot be made to share it."""
+    """Of a plan's values in any layout. It is long, so that two plans cannot be made to share it."""
     plan = convert_keys({"plan": {**keys, "fingerprint": ""}})[0]["plan"]
     digest = hashlib.sha256(msgspec.json.encode(plan, order="sorted")).hexdigest()
     return "-".join(digest[start : start + 4] for start in range(0, 24, 4))

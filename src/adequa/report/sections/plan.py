@@ -39,8 +39,8 @@ def plan(view: View) -> Iterator[Block]:
     yield view.heading(1, "The plan", "plan")
     yield Paragraph(
         (
-            f"{counted(len(planned.mixes), 'mix was', 'mixes were')} planned, with α = {_shown(planned.analysis.alpha)}, the models and the criteria. "
-            "That plan has the fingerprint ",
+            f"{counted(len(planned.mixes), 'mix was', 'mixes were')} planned, with α = "
+            f"{_shown(planned.analysis.alpha)}, the models and the criteria. That plan has the fingerprint ",
             Code(planned.fingerprint),
             f". This analysis departs from it in {counted(len(found), 'way')}:"
             if found
@@ -51,9 +51,9 @@ def plan(view: View) -> Iterator[Block]:
     if found:
         yield Bullets(list[Text](found))
     yield Paragraph(
-        "If someone has kept a protocol with this fingerprint since before the tests, the plan was fixed by then. "
-        "The fingerprint alone shows neither when the plan was made, nor that it was the only one, nor that the "
-        "mixes were cast and measured as the table says."
+        "If someone has kept a protocol with this fingerprint since before the tests, the plan was fixed by "
+        "then. The fingerprint alone shows neither when the plan was made, nor that it was the only one, "
+        "nor that the mixes were cast and measured as the table says."
         + " A departure may have been chosen with the results in view, and α does not allow for that."
         * bool(found)
     )
