@@ -39,6 +39,14 @@ def test_none_as_planned_whatever_the_title_and_goals(tmp_path, design):
     assert told(tmp_path, design, title="Mine", goals={"best": {"maximise": "slump"}}) == [[], []]
 
 
+def test_an_age_may_be_typed_with_a_decimal_point(tmp_path, design):
+    book = openpyxl.load_workbook(sheet := tmp_path / "data/trial.xlsx")
+    assert book.active["E3"].value == 28
+    book.active["E3"] = "28.0"
+    book.save(sheet)
+    assert told(tmp_path, design) == [[], []]
+
+
 def test_each_changed_key(tmp_path, design):
     responses, mix = design.file.declared["responses"], first(design, "run")
     models = {"quadratic": {"family": "quadratic", "transform": "log"}, "plane": {"family": "linear"}}

@@ -41,7 +41,7 @@ def test_they_lower_the_variance_more_than_any_random_mixes(tmp_path):
     ]
     found, rows = more(tmp_path)
     assert [(row["Mix"], row["Age (days)"]) for row in rows] == [
-        (f"M{n}", age) for n in range(16, 20) for age in ("7", "28")
+        (f"M{n}", age) for n in range(16, 20) for age in (7, 28)
     ]
     after = exact_mean_variance(old + [(row["a"], row["b"]) for row in rows[::2]])
     gain = found.gains[0]  # of mixes, however many ages and specimens each has

@@ -28,7 +28,7 @@ from adequa.planning.request import (
     within,
 )
 from adequa.planning.sheet import Row, Sheet
-from adequa.planning.study_keys import AGE, MIX, SET, analysis_keys, result_columns, study_text
+from adequa.planning.study_keys import AGE, AGE_LEVEL, MIX, SET, analysis_keys, result_columns, study_text
 from adequa.stats.arrays import Floats
 from adequa.stats.threads import one_thread
 from adequa.study.columns import folded
@@ -122,7 +122,9 @@ def _checked(request: Request) -> Request:
 
 
 def _require_distinct_headings(request: Request, region: Region, ages: list[float]) -> None:
-    taken = {folded(name) for name in (MIX, SET, *[AGE] * bool(ages), *_pseudo_names(request, region))}
+    taken = {
+        folded(name) for name in (MIX, SET, *[AGE, AGE_LEVEL] * bool(ages), *_pseudo_names(request, region))
+    }
     cells = [own for name, each in result_columns(request).items() for own in each if own != name]
     for key, names in (
         ("--parts", region.parts),

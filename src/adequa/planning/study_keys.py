@@ -14,6 +14,7 @@ from adequa.planning.request import DEGREES, Request
 from adequa.report.view import slugs
 
 MIX, SET, AGE = "Mix", "Set", "Age (days)"
+AGE_LEVEL = "Age"  # derived from the number, so that 7 and 7.0 are one level
 COMMENTS = {
     "group": "The results of one mix come from one batch, and count as one mix.",
     "primary": "The model chosen beforehand.",
@@ -67,7 +68,7 @@ def _model_keys(model: str, region: Region, ages: int, df: int) -> dict[str, Any
     }
     return {
         "predictors": region.settings + [AGE] * is_smooth,
-        **({"factors": [AGE]} if is_factor else {}),
+        **({"derived": {AGE_LEVEL: quoted(AGE)}, "factors": [AGE_LEVEL]} if is_factor else {}),
         "models": msgspec.to_builtins(aged),
         "primary": list(specs)[-1],
     }
