@@ -75,7 +75,9 @@ def add_bundle(folder: Path, audit: Audit, file: StudyFile) -> list[str]:
     (folder / "audit.json").write_bytes(encode_audit(replace(audit, outputs=outputs)))
     if crate.publication_date(audit, file.study):
         return []
-    return [f"the bundle's metadata gives {crate.NO_DATE} as its date. Give the study a `date`, as YYYY-MM-DD."]
+    return [
+        f"the bundle's metadata gives {crate.NO_DATE} as its date. Give the study a `date`, as YYYY-MM-DD."
+    ]
 
 
 def project_files(audit: Audit) -> dict[str, bytes]:
