@@ -12,14 +12,14 @@ from adequa.errors import InputError, counted, listing
 from adequa.ingest.cells.grid import MOST_BYTES
 from adequa.page.grid import without_keys
 from adequa.page.project import Project, project
-from adequa.page.screens import check, column, decide, files, report, row, sheet, start, studies
+from adequa.page.screens import check, column, decide, files, plan, report, row, sheet, start, studies
 from adequa.pipeline import layout
 from adequa.pipeline.faults import describe_os_error
 from adequa.report.vocabulary import described
 from adequa.verification.unpacking import MOST_FILES
 
 # A screen with a `MENU` gets a link to its view `show` at the top of every page.
-SCREENS = (studies, start, sheet, column, row, decide, report, files, check)
+SCREENS = (studies, plan, start, sheet, column, row, decide, report, files, check)
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'",

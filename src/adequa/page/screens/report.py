@@ -4,8 +4,10 @@ from flask import Blueprint, redirect, render_template, url_for
 from werkzeug.wrappers import Response
 
 from adequa.page.project import one_at_a_time, project
+from adequa.page.screens import plan
 from adequa.pipeline import layout
 from adequa.pipeline.published import current_report, read_published
+from adequa.pipeline.waiting import awaited
 
 screen = Blueprint("report", __name__, url_prefix="/study/<name>")
 
@@ -17,6 +19,8 @@ def show(name: str) -> str:
     run = project().builder.runs.get(name)
     if run and run.is_running:
         return render_template("building.html", name=name, run=run, stages=list(layout.OUTPUTS))
+    if lacking := awaited(folder, name):
+        return plan.waiting(name, lacking)
     return render_template(
         "report.html",
         name=name,

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from adequa.audit.sources import file_keys, renamed
@@ -12,6 +12,7 @@ from adequa.errors import InputError
 from adequa.ingest.table.table import Table
 from adequa.page.grid import Window, faulty_cells, places_of
 from adequa.page.project import OpenStudy, one_at_a_time, project, typed
+from adequa.pipeline.waiting import awaited
 from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import open_tables
 from adequa.propose.review import rows
@@ -138,6 +139,8 @@ def workbook(name: str) -> Response:
     by_row = any(own.row for part in study.file.parts.values() for own in part.exclude)
     check = " Check that the rows which you left out are still the right ones." * by_row
     study.save(declared, f"The study now reads {new}. The earlier workbook is kept as {old}.{check}")
+    if awaited(project().folder, name):
+        return redirect(url_for("report.show", name=name), 303)
     return redirect(study.url("sheet.show", table=None, top=None, left=None), 303)
 
 

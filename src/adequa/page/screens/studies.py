@@ -5,6 +5,7 @@ from flask import Blueprint, render_template
 from adequa.page.project import project
 from adequa.pipeline import layout
 from adequa.pipeline.published import current_report, read_published
+from adequa.pipeline.waiting import awaited
 
 screen = Blueprint("studies", __name__)
 MENU = "Studies"
@@ -18,6 +19,7 @@ def show() -> str:
         "studies.html",
         reports={name: current_report(folder, name) for name in names},
         earlier={name: read_published(folder, name) for name in names},
+        waiting=[name for name in names if awaited(folder, name)],
         runs=project().builder.runs,
         workbooks=project().workbooks(),
     )
