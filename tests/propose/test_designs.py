@@ -4,6 +4,7 @@ from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from lab_files import extracted, observed, proposed, workbook
 
@@ -131,6 +132,14 @@ def test_init_finds_the_observations_of_the_example_theses(name, count):
     found = observed(path, "Compressive strength").fitted
     assert (found.n, list(found.columns.numbers)) == (count, study.predictors)
     assert found.response.tolist() == written.response.tolist()
+
+
+def test_a_gap_in_a_pseudo_component_leaves_the_real_ones_the_predictors(tmp_path):
+    book = openpyxl.load_workbook(ROOT / "data/lattice-sheets-simulated.xlsx")
+    book["Mix ratios"]["B5"] = None
+    book.save(tmp_path / "gap.xlsx")
+    found = observed(tmp_path / "gap.xlsx", "Compressive strength").fitted
+    assert list(found.columns.numbers) == ["Water", "Cement", "Ash", "Sand", "Granite"]
 
 
 def test_a_lattice_that_lacks_a_mix_is_not_taken_for_a_smaller_one(tmp_path):

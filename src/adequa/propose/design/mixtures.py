@@ -30,8 +30,10 @@ def lattice_mixture(lattice: Lattice, varied: list[Column], constant: list[Colum
     """By real components, so that a real mix can be predicted; else by pseudo components."""
     count = len(lattice.vertices)
     blended = [own for own in varied if own.numbers is not None and lattice.blends_of(own)]
-    pseudo = _pseudo_components(lattice, blended)
+    at_one_vertex = _pseudo_components(lattice, blended)
+    pseudo = at_one_vertex * (len(at_one_vertex) == count)  # one with a gap in it is lacking
     real = [own for own in blended if own not in pseudo and own.values[lattice.vertices].min() >= 0]
+    real.sort(key=lambda own: len(at_one_vertex) > 1 and own in at_one_vertex)
     one = Column(UNIT_PART, numbers=np.ones(len(lattice.beyond)))
     chosen: list[Column] = []
     for column in [*real, *(own for own in constant if own.values[lattice.vertices[0]] > 0), one]:
@@ -65,13 +67,13 @@ def lattice_mixture(lattice: Lattice, varied: list[Column], constant: list[Colum
 
 
 def _pseudo_components(lattice: Lattice, columns: list[Column]) -> list[Column]:
-    """One for each vertex: the whole there, and none at the others."""
+    """At most one for each vertex: the whole there, and none at the others."""
     found: dict[int, Column] = {}
     for column in columns:
         values = column.values[lattice.vertices]
         if np.count_nonzero(values) == 1 and values.max() in (1, 100):
             found.setdefault(int(values.argmax()), column)
-    return list(found.values()) if len(found) == len(lattice.vertices) else []
+    return list(found.values())
 
 
 def constant_sum(columns: list[Column], rows: Mask) -> list[Column]:
