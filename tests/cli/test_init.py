@@ -7,6 +7,7 @@ from lab_files import text_file
 
 from adequa.cli import init as command
 from adequa.cli.main import main
+from adequa.cli.next_step import as_typed
 from adequa.errors import InputError
 from adequa.propose.choices import Choices
 from adequa.study.load import load_study
@@ -119,5 +120,5 @@ def test_a_doubt_is_asked_at_a_terminal_and_refused_elsewhere(tmp_path, monkeypa
 
 def test_the_printed_command_suits_the_shell():
     arguments = ["cubes (1)", "--directory", r"C:\thesis"]
-    assert command.as_typed(arguments, "win32") == r'"cubes (1)" --directory C:\thesis'
-    assert command.as_typed(arguments[:2], "linux") == "'cubes (1)' --directory"
+    assert as_typed(arguments, "win32") == r'"cubes (1)" --directory C:\thesis'
+    assert as_typed(arguments[:2], "linux") == "'cubes (1)' --directory"

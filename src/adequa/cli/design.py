@@ -4,10 +4,10 @@ import argparse
 import shutil
 import sys
 import textwrap
-from pathlib import Path
 from typing import Any
 
 from adequa.cli.design_options import OPTIONS
+from adequa.cli.next_step import run_command
 from adequa.errors import counted
 from adequa.formatting import number
 from adequa.planning import protocol
@@ -29,9 +29,8 @@ def design(options: argparse.Namespace) -> int:
         print(f"Protocol   {directory / written.protocols[-1]}: give it to your supervisor before you cast.")
     for warning in written.warnings:
         print(warning, file=sys.stderr)
-    words = [name] + ([] if directory.resolve() == Path.cwd() else ["--directory", str(directory)])
-    command = " ".join(word if word.replace("-", "").isalnum() else f'"{word}"' for word in words)
-    print(f"\nCast the mixes in the sheet's order, and type in the results. Then:\n  adequa run {command}")
+    print("\nCast the mixes in the sheet's order, and type in the results. Then:")
+    print(f"  {run_command(name, directory)}")
     return 0
 
 

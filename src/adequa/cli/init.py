@@ -1,11 +1,9 @@
 """`adequa init`: copies a table into a project and writes a first study for it."""
 
-import re
-import shlex
-import sys
 from pathlib import Path
 
 from adequa.cli.init_options import answered_at_terminal
+from adequa.cli.next_step import run_command
 from adequa.errors import InputError
 from adequa.propose.choices import Choices
 from adequa.propose.proposal import propose
@@ -28,15 +26,7 @@ def init(tables: list[Path], choices: Choices, name: str | None, directory: Path
         proposal = propose(paths, choices := answered)
     text = proposal.text()
     write_new(directory, paths, {study: text})
-    elsewhere = [] if directory.resolve() == Path.cwd() else ["--directory", str(directory)]
     print(f"Wrote {study}:\n\n{text}")
     print("Read it through, above all the predictors and what is marked CHECK. Then:")
-    print(f"  adequa run {as_typed([name, *elsewhere], sys.platform)}")
+    print(f"  {run_command(name, directory)}")
     return 0
-
-
-def as_typed(arguments: list[str], platform: str) -> str:
-    """For the shell. cmd knows only double quotes, which no name on Windows can hold."""
-    if platform != "win32":
-        return shlex.join(arguments)
-    return " ".join(own if re.fullmatch(r"[\w.:\\/-]+", own) else f'"{own}"' for own in arguments)

@@ -13,7 +13,7 @@ from adequa.goals.alike import alike
 from adequa.goals.edges import ways_out
 from adequa.goals.held import held_values
 from adequa.goals.maps import map_of
-from adequa.goals.mixes import Objective, exact, finite, mix_of
+from adequa.goals.mixes import Objective, exact, mix_of
 from adequa.goals.problem import Problem, Survey, overall_desirability
 from adequa.goals.recipe import recipe_for
 from adequa.goals.responses import Modelled
@@ -26,7 +26,7 @@ from adequa.goals.weighing import weighed
 from adequa.records.findings import Finding
 from adequa.records.goals import Answer, LimitCheck
 from adequa.records.guide import Map
-from adequa.stats.arrays import Floats
+from adequa.stats.arrays import Floats, finite
 from adequa.study.columns import is_age
 from adequa.study.goal_rules import Aim
 

@@ -9,7 +9,7 @@ from adequa.goals.space import Space
 from adequa.goals.trial import Trial
 from adequa.records.goals import Mix, Predicted, Setting
 from adequa.records.table import Columns
-from adequa.stats.arrays import Floats
+from adequa.stats.arrays import Floats, finite
 
 STEPS_IN_A_RANGE = 20  # at least
 EXACT_DECIMALS = 9  # beyond those that are weighed: the rest differs between machines
@@ -68,10 +68,6 @@ def setting_of(trial: Trial) -> Setting:
     recipe, columns = trial.space.recipe, trial.columns
     setting: Setting = {name: float(f"{columns.numbers[name][0]:z.13g}") for name in recipe.shown}
     return setting | {name: columns.labels[name].texts()[0] for name in recipe.labels}
-
-
-def finite(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None
 
 
 def with_numbers(space: Space, one: Columns, numbers: dict[str, Floats], size: int, finer: int) -> Trial:

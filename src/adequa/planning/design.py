@@ -32,6 +32,7 @@ from adequa.planning.study_keys import AGE, AGE_LEVEL, MIX, SET, analysis_keys, 
 from adequa.stats.arrays import Floats
 from adequa.stats.threads import one_thread
 from adequa.study.columns import folded
+from adequa.study.defaults import FIRST_FORMATS
 from adequa.study.load import plan_fingerprint, project_defaults, study_from_keys
 from adequa.study.names import name_fault
 from adequa.study.schema import Plan, StudyFile
@@ -83,6 +84,7 @@ def plan(request: Request, project: Path) -> Design:
         analysis |= {} if request.alpha is None else {"alpha": request.alpha}
         planned = _plan_keys(request, region, mixes[order], sets, ages) | {"analysis": analysis}
         keys = {"data": layout.lab_sheet(request.name).as_posix(), **analysis}
+        keys |= {} if "formats" in defaults else {"formats": FIRST_FORMATS}
         keys["plan"] = {"fingerprint": plan_fingerprint(planned), **planned}
         try:
             file = study_from_keys(request.name, keys, defaults)

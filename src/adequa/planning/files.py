@@ -10,6 +10,7 @@ from adequa.pipeline.faults import describe_os_error
 from adequa.planning.design import Design, require_free
 from adequa.planning.more import More
 from adequa.planning.protocol import protocol
+from adequa.records.files import keep_line_ends
 from adequa.report.formats import html, pdf
 
 
@@ -39,6 +40,7 @@ def write(planned: Design | More, project: Path) -> Written:
             with (project / path).open("xb") as file:
                 begun.append(project / path)
                 file.write(content)
+        keep_line_ends(project)
     except BaseException as error:
         for path in begun:
             path.unlink()

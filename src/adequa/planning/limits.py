@@ -17,7 +17,7 @@ from adequa.study.columns import match_name
 
 MOST_SETTINGS = 10
 SHARE_STEP = 0.05  # of a vertex, so that real amounts need two more decimals at most
-FEWEST_STEPS = 20
+FEWEST_STEPS = 15
 
 
 def region_of(request: Request) -> Region:
@@ -71,7 +71,7 @@ def limits_of(vary: Sequence[Vary]) -> dict[str, list[float]]:
 
 
 def usual_step(span: float) -> float:
-    """A power of ten that gives from 20 to 200 steps."""
+    """A power of ten that gives from 15 to 150 steps."""
     return 10.0 ** math.floor(math.log10(span / FEWEST_STEPS) + 1e-9)
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-import yaml
 from msgspec.structs import replace
 
 from adequa.expressions.syntax import is_level, quoted
@@ -12,6 +11,7 @@ from adequa.planning.models import spec_of
 from adequa.planning.region import Region
 from adequa.planning.request import DEGREES, Request
 from adequa.report.view import slugs
+from adequa.study.yaml_text import entry
 
 MIX, SET, AGE = "Mix", "Set", "Age (days)"
 AGE_LEVEL = "Age"  # derived from the number, so that 7 and 7.0 are one level
@@ -76,10 +76,6 @@ def _model_keys(model: str, region: Region, ages: int, df: int) -> dict[str, Any
 
 def study_text(heading: str, keys: dict[str, Any]) -> str:
     blocks = [f"# {heading}"]
-    for key, value in msgspec.json.decode(msgspec.json.encode(keys)).items():  # with no anchors into `plan`
-        style = None if isinstance(value, dict | list) else False
-        text = yaml.safe_dump(
-            {key: value}, default_flow_style=style, sort_keys=False, allow_unicode=True, width=110
-        )
-        blocks.append((f"\n# {COMMENTS[key]}\n" if key in COMMENTS else "") + text.rstrip())
+    for key, value in msgspec.to_builtins(keys).items():
+        blocks += ["", f"# {COMMENTS[key]}"] * (key in COMMENTS) + entry(key, value)
     return "\n".join(blocks) + "\n"

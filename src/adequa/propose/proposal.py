@@ -21,6 +21,7 @@ from adequa.propose.layout.reshaping import lay_out
 from adequa.propose.layout.targets import Target, find_targets
 from adequa.propose.names import words_of
 from adequa.study.columns import study_needs
+from adequa.study.defaults import FIRST_FORMATS
 from adequa.study.load import study_from_keys
 from adequa.study.names import usable_name
 
@@ -109,7 +110,7 @@ def _whole_study(analyses: dict[str, Draft], choices: Choices) -> Draft:
     study = analyses[""] if "" in analyses else combined(analyses)
     study.choose("title", TITLE + listing(choices.responses))
     study.choose("alpha", 0.05, "The significance level. Settle it before you see any result.")
-    study.choose("formats", ["html", "pdf", "docx"])
+    study.choose("formats", FIRST_FORMATS)
     return study
 
 

@@ -67,6 +67,15 @@ class Columns(Struct, frozen=True):
     numbers: dict[str, Floats]
     labels: dict[str, Labels]
 
+    @classmethod
+    def joined(cls, parts: Sequence["Columns"]) -> "Columns":
+        """One under the other."""
+        return cls(
+            sum(own.size for own in parts),
+            {name: np.concatenate([own.numbers[name] for own in parts]) for name in parts[0].numbers},
+            {name: Labels.joined([own.labels[name] for own in parts]) for name in parts[0].labels},
+        )
+
     def has_text(self, column: str, text: str) -> Mask:
         return self.labels[column].equal_to(text)
 

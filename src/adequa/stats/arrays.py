@@ -1,5 +1,6 @@
 """Array types, and the ranking of rows that settings, batches and folds share."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -50,3 +51,8 @@ def decimals_of(values: Floats) -> int:
     """How many decimals a column is written to."""
     exact = (k for k in range(16) if np.allclose(np.round(values, k), values, rtol=1e-13, atol=0))
     return next(exact, 16)
+
+
+def finite(value: float | np.floating | None) -> float | None:
+    """The value as results.json holds it: None if it is undefined."""
+    return float(value) if value is not None and math.isfinite(value) else None

@@ -1,4 +1,4 @@
-"""The default candidates by name: a shape, and the scales that it is fitted on."""
+"""The default candidates by name (a shape, and the scales that it is fitted on), and a new study's formats."""
 
 from adequa.study.schema import ModelSpec
 
@@ -17,3 +17,5 @@ POLYNOMIALS = tuple(SHAPES)[:6]
 LOG_AGE, LOG_X, LOG_Y = "-log-age", "-log-x", "-log-y"
 # Each name that a default candidate can have, with its shape and its scales of predictors and response.
 NAMES = {shape + x + y: (shape, x, y) for y in ("", LOG_Y) for x in ("", LOG_AGE, LOG_X) for shape in SHAPES}
+
+FIRST_FORMATS = ["html", "pdf", "docx"]  # of a study that adequa writes

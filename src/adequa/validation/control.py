@@ -7,12 +7,12 @@ import numpy as np
 from adequa.fitting.error_model import declared_weights
 from adequa.records.results import Control, Test
 from adequa.records.table import Observations
-from adequa.stats.arrays import Floats
+from adequa.stats.arrays import Floats, finite
 from adequa.stats.distributions import chi2_critical, t_critical, t_tail
 from adequa.stats.error_structure import ErrorStructure
 from adequa.stats.projection import joint_distance
 from adequa.validation.checks.f_test import f_test, not_run, outcome
-from adequa.validation.fit_under_test import FitUnderTest, finite
+from adequa.validation.fit_under_test import FitUnderTest
 
 BOUND_CONFIDENCE = 0.9
 

@@ -9,7 +9,7 @@ from adequa.records.details import ControlTable, Curve, Deviations, ModelDetail,
 from adequa.records.experiment import Experiment
 from adequa.records.results import Model, Results
 from adequa.records.table import Dataset, Observations
-from adequa.stats.arrays import Floats
+from adequa.stats.arrays import Floats, finite
 from adequa.stats.distributions import f_critical, log_f_density, normal_quantiles
 from adequa.study.schema import Study
 from adequa.validation import mixtures
@@ -18,7 +18,7 @@ from adequa.validation.checks.influence import COOK_LIMIT
 from adequa.validation.coded import coded
 from adequa.validation.equation import rounded
 from adequa.validation.experiment import experiment
-from adequa.validation.fit_under_test import FitUnderTest, finite
+from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.fitted_models import fitted_model
 from adequa.validation.model import power_profile
 from adequa.validation.pictures import picture

@@ -3,7 +3,7 @@
 import numpy as np
 
 from adequa.records.experiment import Experiment, Summary
-from adequa.records.table import Columns, Dataset, Labels, Observations
+from adequa.records.table import Columns, Dataset, Observations
 from adequa.stats.arrays import Floats, Ints, all_tied, row_ranks
 from adequa.study.columns import follows_age
 from adequa.study.schema import Study
@@ -14,7 +14,7 @@ MOST_LEVELS = 5
 def experiment(dataset: Dataset, study: Study) -> Experiment:
     """Without the comparison, which needs a model too."""
     parts = [own for own in (dataset.fitted, dataset.control) if own]
-    columns = joined_columns([own.columns for own in parts])
+    columns = Columns.joined([own.columns for own in parts])
     given = {spec.column for spec in study.models.values()}
     varying = [
         name
@@ -65,15 +65,6 @@ def keys_of(columns: Columns, name: str) -> Floats | Ints:
 def ranks_by(columns: Columns, names: list[str]) -> Ints:
     """Equal for the rows that agree in these columns."""
     return row_ranks([keys_of(columns, name) for name in names], all_tied(columns.size))
-
-
-def joined_columns(parts: list[Columns]) -> Columns:
-    """One under the other."""
-    return Columns(
-        sum(own.size for own in parts),
-        {name: np.concatenate([own.numbers[name] for own in parts]) for name in parts[0].numbers},
-        {name: Labels.joined([own.labels[name] for own in parts]) for name in parts[0].labels},
-    )
 
 
 def _as_they_appear(ranks: Ints) -> Ints:

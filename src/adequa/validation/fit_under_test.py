@@ -271,8 +271,3 @@ class Influence:
         self.deleted_residuals = residuals + moved * shift
         self.studentised = np.sign(pull) * np.sqrt(pull * shift * (tested.df_residual - 1) / others)
         self.cook = shift**2 * spent / (tested.fit.p * tested.variance)
-
-
-def finite(value: float | np.floating | None) -> float | None:
-    """The value as results.json holds it: None if it is undefined."""
-    return float(value) if value is not None and math.isfinite(value) else None

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from adequa.fitting.fitter import Fitter
 from adequa.fitting.records import Fit
 from adequa.records.results import Batch, BoxCox, LackOfFit, Model, Pruning, PruningStep, Reason, Refit, Test
-from adequa.records.table import Observations
+from adequa.records.table import Columns, Observations
+from adequa.stats.arrays import finite
 from adequa.stats.box_cox import Profile, box_cox
 from adequa.stats.distributions import t_critical
 from adequa.study.schema import AlphaRule, Study
@@ -21,8 +22,7 @@ from adequa.validation.claims import audit_claims
 from adequa.validation.coefficients import coefficients, factor_tests, term_tests
 from adequa.validation.control import control_evidence, tracking
 from adequa.validation.equation import equation, formula
-from adequa.validation.experiment import joined_columns
-from adequa.validation.fit_under_test import FitUnderTest, finite
+from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.notes import notes
 from adequa.validation.out_of_sample import HeldOut
 from adequa.validation.significance import chosen_alpha, significance
@@ -210,7 +210,7 @@ def _refit(tested: FitUnderTest, control: Observations, alpha: float) -> Refit |
 
 
 def _joined(first: Observations, second: Observations) -> Observations:
-    columns = joined_columns([first.columns, second.columns])
+    columns = Columns.joined([first.columns, second.columns])
     response, rows = np.append(first.response, second.response), np.append(first.rows, second.rows)
     return Observations(response, columns, rows, None, None, np.arange(columns.size))
 

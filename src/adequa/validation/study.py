@@ -20,10 +20,10 @@ from adequa.records.results import (
     WithExcluded,
 )
 from adequa.records.table import Dataset
-from adequa.stats.arrays import Floats, Ints
+from adequa.stats.arrays import Floats, Ints, finite
 from adequa.study.schema import Study
 from adequa.validation.advice import advice
-from adequa.validation.fit_under_test import FitUnderTest, finite
+from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.model import validate_model
 from adequa.validation.out_of_sample import HeldOut, make_folds, with_fixed_terms, with_terms_chosen_again
 from adequa.validation.recommend import Candidate, Span, recommend
