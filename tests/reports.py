@@ -17,7 +17,7 @@ from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.report.sections import build_document
 from adequa.study.columns import study_needs
 from adequa.study.load import study_from_keys
-from adequa.validation.details import model_details
+from adequa.validation.details.model import model_details
 
 
 def inputs_of(frame, keys, style=None):

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from adequa.choosing import Choices
 from adequa.fitting.candidates import Progress, fit_candidates
 from adequa.fitting.records import Fits
 from adequa.goals.responses import Modelled
 from adequa.ingest.filtering import filtered
 from adequa.ingest.tidy import tidy
+from adequa.mix_choices import MixChoices
 from adequa.prediction.model import FittedModels
 from adequa.records.results import Results
 from adequa.records.table import Dataset, Extract
@@ -52,7 +52,7 @@ def analyse(name: str, extract: Extract, study: Study, progress: Progress = lamb
         )
 
 
-def choices_of(file: StudyFile, outcomes: Mapping[str, Outcome]) -> Choices:
+def choices_of(file: StudyFile, outcomes: Mapping[str, Outcome]) -> MixChoices:
     """What these parts' recommended models say about which mix to make."""
     responses = {}
     for part, own in outcomes.items():
@@ -60,4 +60,4 @@ def choices_of(file: StudyFile, outcomes: Mapping[str, Outcome]) -> Choices:
             model = recommended_model(own.dataset, own.fits, own.results, own.study)
         name = response_name(part, own.study)
         responses[part] = Modelled(name, own.study, own.extract, own.dataset, own.results, model)
-    return Choices(file, responses)
+    return MixChoices(file, responses)

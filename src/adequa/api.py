@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from adequa.analysis import Outcome, analyse, choices_of
-from adequa.choosing import Choices
 from adequa.errors import InputError, listing, suggestion
 from adequa.forecasting import forecasts
 from adequa.ingest.extract import extract_frame
 from adequa.ingest.new_rows import NewRows, scales_of
+from adequa.mix_choices import MixChoices
 from adequa.records.goals import Answer, Optimum
 from adequa.records.results import CombinedResults, Results, results_file
 from adequa.records.storage import to_json
@@ -63,7 +63,7 @@ class Analysis:
 
     _file: StudyFile
     _outcomes: dict[str, Outcome]
-    _choices: Callable[[], Choices]
+    _choices: Callable[[], MixChoices]
     _part: str = ""  # of one response that was picked
 
     @property
@@ -142,7 +142,7 @@ class Analysis:
     def _repr_html_(self) -> str:
         from adequa.report.inputs import AnalysedResponse
         from adequa.report.notebook import notebook_html
-        from adequa.validation.details import model_details
+        from adequa.validation.details.model import model_details
 
         parts = {
             part: AnalysedResponse(

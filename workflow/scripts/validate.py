@@ -7,9 +7,9 @@ settle_environment()
 from pathlib import Path
 
 from adequa.audit.sources import part_name
-from adequa.choosing import Choices
 from adequa.fitting.records import Fits
 from adequa.goals.responses import Modelled
+from adequa.mix_choices import MixChoices
 from adequa.pipeline.faults import for_part
 from adequa.pipeline.hashes import code_hash
 from adequa.pipeline.job import Job, run_stage
@@ -20,7 +20,7 @@ from adequa.records.ingested import Ingested
 from adequa.records.results import results_file
 from adequa.records.table import Tidy
 from adequa.study.goal_rules import response_name
-from adequa.validation.details import model_details
+from adequa.validation.details.model import model_details
 from adequa.validation.fitted_models import fitted_models
 from adequa.validation.study import validate_fits
 from adequa.wording import worded
@@ -43,7 +43,7 @@ def main(
         responses[part] = Modelled(
             response_name(part, study), study, tidied[part].extract, dataset, found, model
         )
-    choices = Choices(read.file, responses)
+    choices = MixChoices(read.file, responses)
     storage.save(choices.guides, guides)
     storage.save(shown, details)
     storage.save(StoredModels(read, code_hash("validate"), predicting), models)

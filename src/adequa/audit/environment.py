@@ -23,7 +23,17 @@ LIBRARIES = (
     "jinja2", "weasyprint", "fonttools", "pydyf", "python-docx", "xlsxwriter", "snakemake",
 )  # fmt: skip
 OWN_OUTPUTS = ("reports", "results", ".snakemake")
-WRITES_NO_REPORT = ("cli", "pipeline", "__main__.py", "api.py", "forecasting.py", "propose")
+WRITES_NO_REPORT = (
+    "cli",
+    "pipeline",
+    "__main__.py",
+    "api.py",
+    "forecasting.py",
+    "propose",
+    "editing",
+    "planning",
+    "page",
+)
 CODE = "adequa code"
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from adequa.cli.init_options import answered_at_terminal
 from adequa.cli.next_step import run_command
+from adequa.editing.saving import differs, new_study_path, write_new
 from adequa.errors import InputError
 from adequa.propose.choices import Choices
 from adequa.propose.proposal import propose
-from adequa.propose.saving import differs, new_study_path, write_new
 from adequa.study.names import usable_name
 
 

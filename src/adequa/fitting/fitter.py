@@ -10,7 +10,7 @@ from adequa.fitting.curves import fit_curve_family, fit_given
 from adequa.fitting.guards import refuse_negative_components, refuse_undeclared_process, require_defined
 from adequa.fitting.linear import coded, fit_linear
 from adequa.fitting.records import Failure, Fit, NotEstimable
-from adequa.fitting.selection import fit_chosen, trials_variance
+from adequa.fitting.term_choice import fit_chosen, trials_variance
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats
 from adequa.study.columns import model_columns

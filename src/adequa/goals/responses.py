@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from adequa.ingest.derived import Names
-from adequa.ingest.selection import select_rows
+from adequa.ingest.row_use import select_rows
 from adequa.prediction.model import FittedModel
 from adequa.records.results import Results
 from adequa.records.table import Columns, Dataset, Extract

@@ -3,7 +3,7 @@
 import numpy as np
 
 from adequa.ingest.derived import Names
-from adequa.ingest.selection import condition
+from adequa.ingest.row_use import condition
 from adequa.records.table import Columns, Extract, Labels, Measured, Observations, Specimens
 from adequa.stats.arrays import Ints, all_tied, row_ranks
 from adequa.study.columns import candidate_columns

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from adequa.errors import InputError
 from adequa.ingest.derived import Names
-from adequa.ingest.selection import select_rows
+from adequa.ingest.row_use import select_rows
 from adequa.records.table import Columns, Extract, Filtered, Labels, Origin
 from adequa.stats.arrays import Ints
 from adequa.study.schema import Study

@@ -18,7 +18,7 @@ from adequa.ingest.cells.text_file import ENCODINGS, likely_encoding
 from adequa.ingest.cells.units import conversion, split_unit
 from adequa.ingest.derived import Names
 from adequa.ingest.reshape.reshaping import reshape
-from adequa.ingest.selection import refuse_unreadable_cells
+from adequa.ingest.row_use import refuse_unreadable_cells
 from adequa.ingest.table.frame import frame_table
 from adequa.ingest.table.header import Lookup
 from adequa.ingest.table.table import Table, choose_header, table_under

@@ -7,7 +7,7 @@ from adequa.errors import InputError, counted
 from adequa.formatting import short
 from adequa.ingest.ages import grouped_by_mix
 from adequa.ingest.batches import averages_batches, observations
-from adequa.ingest.selection import select_rows
+from adequa.ingest.row_use import select_rows
 from adequa.records.table import Dataset, Extract, Observations
 from adequa.study.columns import folded, match_name
 from adequa.study.schema import Study

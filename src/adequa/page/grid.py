@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from flask import request
 
+from adequa.editing.reading import RowMark
 from adequa.errors import MOST_FAULTS_SHOWN
 from adequa.ingest.cells.grid import Grid, letter
 from adequa.ingest.table.table import Table
-from adequa.propose.review.reading import RowMark
 
 ROWS, COLUMNS, LONGEST_TEXT = 100, 40, 120
 KINDS = ("out", "control", "fitted")  # a row with several, in the parts of a stack, is shown as the last

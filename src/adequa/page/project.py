@@ -14,6 +14,9 @@ from werkzeug.wrappers import Response
 
 from adequa.audit.extracts import read_extract
 from adequa.audit.sources import file_keys
+from adequa.editing.keys import Keys, changed
+from adequa.editing.reading import Reading
+from adequa.editing.saving import SavedStudy, free_table_name, write_new
 from adequa.errors import InputError
 from adequa.ingest.cells.files import LabFiles
 from adequa.ingest.table.table import Tables
@@ -22,9 +25,6 @@ from adequa.pipeline import layout
 from adequa.pipeline.studies import file_place
 from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import open_tables
-from adequa.propose.review.keys import Keys, changed
-from adequa.propose.review.reading import Reading
-from adequa.propose.saving import SavedStudy, free_table_name, write_new
 from adequa.study.columns import study_needs
 from adequa.study.data_source import EXTRACT_SUFFIX
 

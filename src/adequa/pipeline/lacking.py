@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from adequa.errors import listing
 from adequa.ingest.derived import Names
-from adequa.ingest.selection import select_rows
+from adequa.ingest.row_use import select_rows
 from adequa.pipeline.faults import for_part
 from adequa.records.table import Extract
 from adequa.study.columns import is_age, study_needs

@@ -23,7 +23,7 @@ MODULES = (
     "adequa.analysis",
     "adequa.pipeline.tables",
     "adequa.report_folder",
-    "adequa.validation.details",
+    "adequa.validation.details.model",
     "matplotlib.backends.backend_agg",
     "matplotlib.figure",
     "mpl_toolkits.mplot3d",

@@ -7,7 +7,7 @@ import numpy as np
 
 from adequa.analysis import Outcome
 from adequa.ingest.derived import Names
-from adequa.ingest.selection import condition, select_rows
+from adequa.ingest.row_use import condition, select_rows
 from adequa.planning.sheet import Row
 from adequa.records.table import Columns, Labels
 from adequa.stats.arrays import Mask, all_tied, row_ranks

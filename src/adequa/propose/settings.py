@@ -7,10 +7,10 @@ import numpy as np
 from adequa.errors import InputError, listing
 from adequa.propose import names
 from adequa.propose.choices import Choices
-from adequa.propose.design.choosing import drop_redundant, keep_out_other_mixes, take_mixture
-from adequa.propose.design.lattice import Lattice, find_lattice
-from adequa.propose.design.mixtures import constant_sum, mixture_models
-from adequa.propose.design.models import law_models
+from adequa.propose.experiment.applying import drop_redundant, keep_out_other_mixes, take_mixture
+from adequa.propose.experiment.lattice import Lattice, find_lattice
+from adequa.propose.experiment.mixtures import constant_sum, mixture_models
+from adequa.propose.experiment.models import law_models
 from adequa.propose.keys import write_models, write_settings
 from adequa.propose.layout.reshaping import Layout
 from adequa.propose.layout.response import Measured

@@ -1,4 +1,4 @@
-"""The default candidates by name (a shape, and the scales that it is fitted on), and a new study's formats."""
+"""The default candidates by name, each a shape and its scales; and the formats of a new study."""
 
 from adequa.study.schema import ModelSpec
 

@@ -14,7 +14,7 @@ from adequa.families.forms import Form, GivenForm, LinearForm
 from adequa.families.transforms import Transform
 from adequa.fitting.error_model import error_structure
 from adequa.fitting.records import Fit
-from adequa.fitting.selection import trials_variance
+from adequa.fitting.term_choice import trials_variance
 from adequa.records.findings import Finding
 from adequa.records.table import Observations
 from adequa.stats.arrays import Floats, Ints

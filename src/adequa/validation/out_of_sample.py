@@ -7,7 +7,7 @@ from scipy.linalg import cho_solve
 
 from adequa.families.forms import CurveForm
 from adequa.fitting.curves import fit_with_errors
-from adequa.fitting.selection import Chooser
+from adequa.fitting.term_choice import Chooser
 from adequa.records.table import Observations
 from adequa.stats.arrays import SMALL_MATRIX, Floats, Ints, all_tied, row_blocks, row_ranks
 from adequa.stats.moments import Moments, Table

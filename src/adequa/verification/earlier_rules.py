@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from adequa.errors import InputError
 from adequa.fitting.fitter import Fitter
 from adequa.fitting.records import Fit
-from adequa.fitting.selection import with_terms
+from adequa.fitting.term_choice import with_terms
 from adequa.ingest.tidy import tidy
 from adequa.records.results import Model, Results
 from adequa.records.table import Extract

@@ -11,7 +11,7 @@ from adequa.records.table import Extract
 from adequa.report.inputs import AnalysedResponse
 from adequa.study.columns import file_columns
 from adequa.study.schema import Study, StudyFile
-from adequa.validation.details import model_details
+from adequa.validation.details.model import model_details
 
 JITTER = 1e-14  # a few dozen rounding errors
 

@@ -9,14 +9,14 @@ import msgspec
 from adequa.errors import listing
 from adequa.formatting import number, share, short, with_unit
 from adequa.records.findings import Finding
-from adequa.wording import advice, checks, claims, controls, fitting, goals, notes, selection, verdicts
+from adequa.wording import advice, checks, claims, controls, fitting, goals, notes, recommendation, verdicts
 
 Record = TypeVar("Record")
 
 # For each code: a template, or a function of the finding's values.
 SENTENCES: dict[str, str | Callable[..., str]] = {
     code: sentence
-    for module in (advice, checks, claims, controls, fitting, goals, notes, selection, verdicts)
+    for module in (advice, checks, claims, controls, fitting, goals, notes, recommendation, verdicts)
     for code, sentence in module.SENTENCES.items()
 }
 STYLES: dict[str, Callable[..., str]] = {

@@ -22,7 +22,7 @@ from adequa.report.formats.workbook.tables import read_number
 from adequa.report.inputs import AnalysedResponse, Provenance, ReportInputs
 from adequa.study.columns import study_needs
 from adequa.study.load import study_from_keys
-from adequa.validation.details import model_details
+from adequa.validation.details.model import model_details
 
 LEVELS = ["=1+1", 'it\'s "odd"', "<r>x</r>", "SORT(a)"]
 MODELS = {

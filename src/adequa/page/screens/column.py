@@ -3,14 +3,14 @@
 from flask import Blueprint, render_template, request
 from werkzeug.wrappers import Response
 
+from adequa.editing import columns
+from adequa.editing.keys import Keys
+from adequa.editing.reading import Reading
+from adequa.editing.reasons import reasons
 from adequa.errors import InputError
 from adequa.page.grid import faulty_cells
 from adequa.page.project import OpenStudy, one_at_a_time, typed
 from adequa.page.screens.sheet import shown_table
-from adequa.propose.review import columns
-from adequa.propose.review.keys import Keys
-from adequa.propose.review.reading import Reading
-from adequa.propose.review.reasons import reasons
 
 screen = Blueprint("column", __name__, url_prefix="/study/<name>")
 

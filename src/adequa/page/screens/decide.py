@@ -3,12 +3,12 @@
 from flask import Blueprint, redirect, render_template, request
 from werkzeug.wrappers import Response
 
+from adequa.editing import models
+from adequa.editing.costs import costs
+from adequa.editing.keys import Keys, changed
 from adequa.errors import InputError
 from adequa.page.project import OpenStudy, one_at_a_time, project, typed
 from adequa.pipeline.published import read_published
-from adequa.propose.review import models
-from adequa.propose.review.costs import costs
-from adequa.propose.review.keys import Keys, changed
 from adequa.study.goal_rules import read_goals, response_name
 from adequa.study.schema import StudyFile
 from adequa.validation.significance import LADDER

@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request
 from werkzeug.wrappers import Response
 
+from adequa.editing import rows
 from adequa.page.project import OpenStudy, one_at_a_time, typed
 from adequa.page.screens.sheet import shown_table
-from adequa.propose.review import rows
 
 screen = Blueprint("row", __name__, url_prefix="/study/<name>")
 MARKS = {"control": "control rows", "baseline": "rows of the plain mix"}

@@ -8,6 +8,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from adequa.audit.sources import file_keys, renamed
+from adequa.editing import rows
+from adequa.editing.keys import Keys
+from adequa.editing.reasons import doubts, reasons, second_looks, ways_out
 from adequa.errors import InputError
 from adequa.ingest.table.table import Table
 from adequa.page.grid import Window, faulty_cells, places_of
@@ -15,9 +18,6 @@ from adequa.page.project import OpenStudy, one_at_a_time, project, typed
 from adequa.pipeline.waiting import awaited
 from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import open_tables
-from adequa.propose.review import rows
-from adequa.propose.review.keys import Keys
-from adequa.propose.review.reasons import doubts, reasons, second_looks, ways_out
 
 screen = Blueprint("sheet", __name__, url_prefix="/study/<name>")
 

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from adequa.editing.saving import free_study_name, new_study_path, write_new
 from adequa.errors import InputError
 from adequa.page.grid import Window, faulty_cells, places_of
 from adequa.page.project import one_at_a_time, project
@@ -13,7 +14,6 @@ from adequa.propose.choices import Choices, Question
 from adequa.propose.layout.offers import responses_on_offer
 from adequa.propose.layout.opening import open_tables
 from adequa.propose.proposal import propose
-from adequa.propose.saving import free_study_name, new_study_path, write_new
 
 screen = Blueprint("start", __name__)
 SETTLED = ("sheet", "encoding", "decimal", "percentages", "below_limit", "replicates", "controls")

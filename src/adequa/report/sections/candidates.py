@@ -7,7 +7,7 @@ from adequa.errors import listing
 from adequa.formatting import BLANK, number, p_value, raised, share
 from adequa.records.results import Model
 from adequa.report.document import Block, Bullets, Code, Column, Formula, Paragraph, Strong, Table, Text
-from adequa.report.sections.claims import claims_table
+from adequa.report.sections.model.claims import claims_table
 from adequa.report.sections.table_shapes import with_keys
 from adequa.report.twins import same_models
 from adequa.report.typeset import equation

@@ -16,7 +16,7 @@ from adequa.report.document import (
     Text,
     spans,
 )
-from adequa.report.sections.equation import is_long, legend
+from adequa.report.sections.model.equation import is_long, legend
 from adequa.report.sections.plan import plan_fact
 from adequa.report.sections.summary import left_out, typical_error
 from adequa.report.typeset import equation

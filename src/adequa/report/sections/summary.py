@@ -22,12 +22,12 @@ from adequa.report.document import (
 from adequa.report.figures.agreement import measured_against_predicted
 from adequa.report.sections.checklist import checklist
 from adequa.report.sections.choosing import on_page_one
-from adequa.report.sections.equation import is_long, legend
+from adequa.report.sections.model.equation import is_long, legend
+from adequa.report.sections.model.significance import origin
+from adequa.report.sections.model.verdict import same_model
 from adequa.report.sections.plan import plan_fact
-from adequa.report.sections.significance import origin
 from adequa.report.sections.table_shapes import with_keys
 from adequa.report.sections.valid_range import valid_range
-from adequa.report.sections.verdict import same_model
 from adequa.report.typeset import equation
 from adequa.report.view import ModelView, View
 from adequa.report.vocabulary import VERDICTS, described, in_words

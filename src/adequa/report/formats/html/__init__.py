@@ -12,9 +12,9 @@ from markupsafe import Markup
 from adequa.errors import InputError
 from adequa.report.document import Document
 from adequa.report.formats.columns import is_short
-from adequa.report.formats.html_calculator import as_data
-from adequa.report.formats.html_tables import layouts
-from adequa.report.formats.html_text import is_long_formula, maths_html, text_html
+from adequa.report.formats.html.calculator import as_data
+from adequa.report.formats.html.tables import layouts
+from adequa.report.formats.html.text import is_long_formula, maths_html, text_html
 
 PICTURE = re.compile(r'(?<=<img src=")figure:([a-z0-9-]+)')
 

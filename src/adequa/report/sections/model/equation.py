@@ -8,7 +8,7 @@ from adequa.expressions.syntax import columns_in, quoted, substituted
 from adequa.report.document import Block, Code, Facts, Formula, Once, Paragraph, Strong
 from adequa.report.excel_formulas import translate
 from adequa.report.maths import Row
-from adequa.report.sections.mixtures import components
+from adequa.report.sections.model.mixtures import components
 from adequa.report.sections.valid_range import valid_range
 from adequa.report.typeset import codings, equation, word
 from adequa.report.view import ModelView, lowered

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adequa.propose.design.lattice import MOST_COLUMNS, MOST_VERTICES, Lattice
+from adequa.propose.experiment.lattice import MOST_COLUMNS, MOST_VERTICES, Lattice
 from adequa.propose.names import WATER_CEMENT
 from adequa.propose.profile import Column, codes_together
 from adequa.stats.arrays import Floats, Mask

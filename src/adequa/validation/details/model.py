@@ -12,17 +12,17 @@ from adequa.records.table import Dataset, Observations
 from adequa.stats.arrays import Floats, finite
 from adequa.stats.distributions import f_critical, log_f_density, normal_quantiles
 from adequa.study.schema import Study
-from adequa.validation import mixtures
-from adequa.validation.baseline import against_baseline
 from adequa.validation.checks.influence import COOK_LIMIT
-from adequa.validation.coded import coded
+from adequa.validation.details import mixtures
+from adequa.validation.details.baseline import against_baseline
+from adequa.validation.details.coded import coded
+from adequa.validation.details.experiment import experiment
+from adequa.validation.details.pictures import picture
+from adequa.validation.details.reach import uncovered_setting
 from adequa.validation.equation import rounded
-from adequa.validation.experiment import experiment
 from adequa.validation.fit_under_test import FitUnderTest
 from adequa.validation.fitted_models import fitted_model
 from adequa.validation.model import power_profile
-from adequa.validation.pictures import picture
-from adequa.validation.reach import uncovered_setting
 from adequa.validation.significance import LADDER, beta
 
 

@@ -14,7 +14,7 @@ from adequa.ingest.reshape.blocks import Block, Reshaped
 from adequa.ingest.reshape.matching import needed_names
 from adequa.ingest.reshape.piece import Piece
 from adequa.ingest.reshape.reshaping import reshape
-from adequa.ingest.selection import select_rows
+from adequa.ingest.row_use import select_rows
 from adequa.ingest.table.table import Table, Tables
 from adequa.ingest.tidy import tidy
 from adequa.ingest.values.interpret import interpret

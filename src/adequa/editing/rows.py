@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from adequa.editing.keys import Keys
+from adequa.editing.reading import Reading
 from adequa.errors import InputError, listing
 from adequa.expressions.syntax import Apply, is_level, parse, quoted
 from adequa.expressions.trees import conjuncts, written
 from adequa.ingest.table.table import Table
-from adequa.propose.review.keys import Keys
-from adequa.propose.review.reading import Reading
 from adequa.study.columns import match_name
 from adequa.study.schema import Exclusion
 

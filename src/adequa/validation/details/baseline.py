@@ -6,8 +6,8 @@ from adequa.prediction.model import FittedModel
 from adequa.records.experiment import Comparison, Experiment
 from adequa.records.table import Dataset
 from adequa.stats.arrays import Ints, Mask
-from adequa.validation.customary import dunnett, mix_and_age_anova
-from adequa.validation.experiment import keys_of, ranks_by
+from adequa.validation.details.customary import dunnett, mix_and_age_anova
+from adequa.validation.details.experiment import keys_of, ranks_by
 
 MOST_CELLS_TESTED = 120  # the customary tests are for a table that can be printed
 

@@ -20,7 +20,7 @@ from adequa.wording import worded
 
 
 @dataclass(frozen=True)
-class Choices:
+class MixChoices:
     """Nothing is searched before it is asked for. Goals are only answered if all responses are given."""
 
     file: StudyFile

@@ -10,7 +10,7 @@ from adequa.records.details import ControlTable
 from adequa.records.table import Observations
 from adequa.report.document import Block, Column, Formula, Once, Paragraph, Span, Table, Text, spans
 from adequa.report.figures.agreement import control_intervals
-from adequa.report.sections import control_workings
+from adequa.report.sections.model import control_workings
 from adequa.report.sections.table_shapes import (
     MOST_ROWS_PRINTED,
     aligned,

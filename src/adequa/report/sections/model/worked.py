@@ -9,8 +9,8 @@ from adequa.formatting import number, share, short
 from adequa.records.results import Model
 from adequa.report.document import Block, Formula, Paragraph, Span, Strong
 from adequa.report.maths import Atom, Brackets, Maths, Row, Scripts, maths
-from adequa.report.sections.coefficients import printed_coefficients
-from adequa.report.sections.fit_tables import residual_order
+from adequa.report.sections.model.coefficients import printed_coefficients
+from adequa.report.sections.model.fit_tables import residual_order
 from adequa.report.typeset import as_maths, figure, word, worked_line
 from adequa.report.view import ModelView
 from adequa.stats.arrays import Floats

@@ -4,14 +4,14 @@ from typing import Any
 
 import msgspec
 
+from adequa.editing.keys import Keys
+from adequa.editing.reading import ReadColumn, Reading
 from adequa.errors import InputError
 from adequa.expressions.syntax import quoted, substituted
 from adequa.ingest.cells.numbers import any_quantity, is_gap
 from adequa.ingest.values.reader import word_key
 from adequa.propose.profile import Column, profile
 from adequa.propose.proposal import TITLE
-from adequa.propose.review.keys import Keys
-from adequa.propose.review.reading import ReadColumn, Reading
 from adequa.propose.roles.ratios import ratio_parts
 from adequa.study.columns import folded, model_columns, weight_columns
 from adequa.study.rules import broken_rules

@@ -10,7 +10,7 @@ from adequa.records.details import Coded, Coding
 from adequa.records.experiment import Source
 from adequa.validation.checks.robust import RobustErrors
 from adequa.validation.coefficients import coefficients
-from adequa.validation.customary import source
+from adequa.validation.details.customary import source
 from adequa.validation.equation import rounded, with_coefficients
 from adequa.validation.fit_under_test import FitUnderTest
 

@@ -2,11 +2,11 @@
 
 import re
 
+from adequa.editing.reading import Reading
 from adequa.propose.choices import Question
 from adequa.propose.draft import written_reason
 from adequa.propose.keys import REPLICATES
 from adequa.propose.proposal import SETTLED_BY
-from adequa.propose.review.reading import Reading
 from adequa.propose.roles.meanings import BY_OPTION
 from adequa.study.schema import StudyFile
 

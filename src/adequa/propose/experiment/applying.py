@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from adequa.errors import counted, listing
 from adequa.propose.choices import Question
-from adequa.propose.design.lattice import Lattice
-from adequa.propose.design.mixtures import UNIT_PART, Mixture, lattice_mixture, ratio_mixture
-from adequa.propose.design.redundancy import TooFewRows, redundant
+from adequa.propose.experiment.lattice import Lattice
+from adequa.propose.experiment.mixtures import UNIT_PART, Mixture, lattice_mixture, ratio_mixture
+from adequa.propose.experiment.redundancy import TooFewRows, redundant
 from adequa.propose.profile import Column, is_constant_within
 from adequa.propose.roles.controls import condition_for
 from adequa.propose.roles.pool import Pool

@@ -4,10 +4,10 @@ from itertools import count
 
 import msgspec
 
+from adequa.editing.columns import keep_named_models
+from adequa.editing.keys import Keys
 from adequa.expressions.syntax import quoted
 from adequa.families import FAMILIES
-from adequa.propose.review.columns import keep_named_models
-from adequa.propose.review.keys import Keys
 from adequa.study.defaults import SHAPES
 from adequa.study.schema import ModelSpec, Study
 

@@ -1,0 +1,1 @@
+"""The sections on one model that is printed in full."""
