@@ -20,13 +20,9 @@ from multiprocessing.connection import wait
 
 ADDRESS = "ADEQUA_WARM_START"  # in the environment
 MODULES = (
-    "adequa.analysis",
-    "adequa.pipeline.tables",
-    "adequa.report_folder",
-    "adequa.validation.details.model",
-    "matplotlib.backends.backend_agg",
-    "matplotlib.figure",
-    "mpl_toolkits.mplot3d",
+    *(f"adequa.pipeline.{name}" for name in ("lacking", "published", "replace", "tables")),
+    *("adequa.analysis", "adequa.report_folder", "adequa.study.yaml_file", "adequa.validation.details.model"),
+    *("contourpy", "matplotlib.backends.backend_agg", "matplotlib.figure", "mpl_toolkits.mplot3d"),
 )
 
 

@@ -24,11 +24,13 @@ class Solution:
 def factorise(design: Design, y: Floats) -> Floats:
     """The square triangle R of [X | y]. Its last column holds Qᵀy, then the length of the residuals."""
     width = len(design.monomials) + 1
-    blocks = (np.vstack([design.block(rows), y[rows]]).T for rows in row_blocks(design.n, width))
-    triangles = list(map(_triangle_by_panels if design.n * width >= LARGE_TABLE else triangle_of, blocks))
-    return (
-        triangle_of(np.vstack(triangles)) if len(triangles) > 1 or len(triangles[0]) < width else triangles[0]
-    )
+    triangles, factor = [], _triangle_by_panels if design.n * width >= LARGE_TABLE else triangle_of
+    for rows in row_blocks(design.n, width):
+        block = design.block(rows, spare=1)
+        block[-1] = y[rows]
+        triangles.append(factor(block.T))
+    stacked = np.vstack(triangles)
+    return stacked if len(triangles) == 1 and len(stacked) == width else triangle_of(stacked)
 
 
 def triangle_of(matrix: Floats) -> Floats:

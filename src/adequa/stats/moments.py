@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -78,39 +79,46 @@ class Table:
         self.rows = errors.weigh(matrix.T).T, errors.weigh(residuals)
         self.means = matrix[:0], residuals[:0]
         self.sizes, self.size_of = np.empty(0), np.empty(0, np.int64)
-        floor = LEAST_WITHIN * float(self.rows[1] @ self.rows[1])
+        self.floor = LEAST_WITHIN * float(self.rows[1] @ self.rows[1]) * (errors.groups is not None)
         if errors.groups is not None:
             parts = errors.group_parts(self.rows[0].T), errors.group_parts(self.rows[1])
             self.rows = self.rows[0] - errors.spread(parts[0]).T, self.rows[1] - errors.spread(parts[1])
             self.means = parts[0].T, parts[1]
             self.sizes, self.size_of = np.unique(errors.sizes, return_inverse=True)
-        within = _products(*self.rows, None, range(1))
-        within[0, -1, -1] += floor * (errors.groups is not None)
+
+    @cached_property
+    def moments(self) -> Moments:
+        return self._whole(_products(*self.rows, None, range(1)))
+
+    def _whole(self, within: Floats) -> Moments:
+        within[0, -1, -1] += self.floor
         between = _products(*self.means, self.size_of, range(len(self.sizes)))[None]
         counts = np.bincount(self.size_of)[None]
-        self.moments = Moments(start, np.array([len(residuals)]), within, between, self.sizes, counts)
+        return Moments(self.start, np.array([len(self.rows[1])]), within, between, self.sizes, counts)
 
     def without_folds(self, folds: Ints) -> Iterator[Moments]:
         """The table without each fold in turn, in stacks. A group lies within one fold."""
-        whole, count, kinds = self.moments, int(folds.max()) + 1, len(self.sizes)
+        count, kinds = int(folds.max()) + 1, len(self.sizes)
         fold_of = np.zeros(len(self.size_of), np.int64)
         if self.errors.groups is not None:
             fold_of[self.errors.groups] = folds
         cells = fold_of * kinds + self.size_of
-        counts = whole.counts - np.bincount(cells, minlength=count * kinds).reshape(count, kinds)
-        n = whole.n - np.bincount(folds)
-        step = max(STACK_CELLS // (whole.within.size * (kinds + 1)), 1)
+        sizes, counts = np.bincount(folds), np.bincount(cells, minlength=count * kinds).reshape(count, kinds)
+        step = max(STACK_CELLS // ((len(self.start) + 1) ** 2 * (kinds + 1)), 1)
         for first in range(0, count, step):
             stack = range(first, min(first + step, count))
             within = _products(*self.rows, folds, stack)
+            if len(stack) == count:  # which spares a pass over the rows
+                self.moments = self._whole(within.sum(axis=0, keepdims=True))
             between = _products(*self.means, cells, range(first * kinds, stack.stop * kinds))
+            whole = self.moments
             yield Moments(
                 self.start,
-                n[stack],
+                whole.n - sizes[stack],
                 np.subtract(whole.within, within, out=within),
                 whole.between - between.reshape(len(stack), kinds, *within.shape[1:]),
                 self.sizes,
-                counts[stack],
+                whole.counts - counts[stack],
             )
 
 

@@ -27,31 +27,31 @@ class Design:
     monomials: Sequence[Monomial]
     whitened: Floats | None = None  # the whole of `block`, where the errors are not equal and independent
 
-    def block(self, rows: slice) -> Floats:
-        """The coded matrix for these rows, transposed: one line for each monomial."""
+    def block(self, rows: slice, spare: int = 0) -> Floats:
+        """The coded matrix for these rows, transposed: one line for each monomial, then any spare ones."""
+        lines = np.empty((len(self.monomials) + spare, rows.stop - rows.start))
         if self.whitened is not None:
-            return self.whitened[:, rows]
-        coded = {
-            v: (values[rows] - self.centres[v]) * (1 / self.scales[v]) for v, values in self.variables.items()
-        }
-        return np.array(self._products(coded, np.ones(rows.stop - rows.start)))
+            lines[: len(self.monomials)] = self.whitened[:, rows]
+            return lines
+        products: dict[Monomial, Any] = {(): 1.0}
+        for v, values in self.variables.items():
+            products[v,] = (values[rows] - self.centres[v]) * (1 / self.scales[v])
+        for line, monomial in zip(lines, self.monomials, strict=False):
+            products[monomial] = np.multiply(products[monomial[:-1]], products[monomial[-1:]], out=line)
+        return lines
 
     def precise_block(self, rows: slice) -> Doubled:
         if self.whitened is not None:
             return Doubled.of(self.whitened[:, rows])
-        coded = {
-            v: Doubled.of(values[rows] / self.scales[v]) + Doubled.of(-self.centres[v] / self.scales[v])
+        products: dict[Monomial, Doubled] = {
+            (v,): Doubled.of(values[rows] / self.scales[v]) + Doubled.of(-self.centres[v] / self.scales[v])
             for v, values in self.variables.items()
         }
-        return Doubled.stack(self._products(coded, Doubled.of(np.ones(rows.stop - rows.start))))
-
-    def _products(self, coded: dict[int, Any], one: Any) -> list[Any]:
-        products: dict[Monomial, Any] = {(v,): values for v, values in coded.items()}
-        products[()] = one
+        products[()] = Doubled.of(np.ones(rows.stop - rows.start))
         for monomial in self.monomials:
             if monomial not in products:
-                products[monomial] = products[monomial[:-1]] * coded[monomial[-1]]
-        return [products[monomial] for monomial in self.monomials]
+                products[monomial] = products[monomial[:-1]] * products[monomial[-1:]]
+        return Doubled.stack([products[monomial] for monomial in self.monomials])
 
     def to_natural(self) -> Floats:
         """T, such that natural coefficients = T · coded coefficients."""
