@@ -51,7 +51,7 @@ def test_an_awkward_lab_file_with_two_responses_and_a_style_sheet_rebuilds_too(t
     project = Project.make(tmp_path / "lab", ["html", "bundle"], responses=responses, css="../my.css", **keys)
     project.write("data/cubes.csv", "\n".join(lines))
     project.write("../my.css", "h1 { color: teal }")
-    assert "Set `date" in project.build().stderr
+    assert "Give the study a `date`" in project.build().stderr
     bundle = unpack(project, tmp_path / "bundle")
     table = list(csv.reader(io.StringIO(bundle.read("data/slump.csv"))))
     assert table[1][:2] == ["4", "'=M1"]

@@ -108,7 +108,7 @@ def test_the_keyboard_alone_corrects_a_column_and_a_phone_needs_no_sideways_scro
     page.set_viewport_size({"width": 390, "height": 800})
     with served(tmp_path) as address:
         page.goto(f"{address}study/cubes/sheet")
-        for key in ["Tab"] * 8 + ["ArrowDown", "ArrowDown", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowLeft"]:
+        for key in ["Tab"] * 9 + ["ArrowDown", "ArrowDown", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowLeft"]:
             page.keyboard.press(key)
         expect(page.locator("#row-1")).to_be_focused()
         for key in ["ArrowUp"] + ["ArrowRight"] * 5 + ["Enter"]:

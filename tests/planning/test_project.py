@@ -33,7 +33,8 @@ def test_the_same_seed_gives_the_same_bytes(tmp_path):
         assert done.returncode == 0, done.stderr
     one, same, other = (hashes(tmp_path / folder) for folder in "abc")
     assert {"config/studies/trial.yaml", "data/trial.xlsx", "protocols/trial.html"} <= set(one)
-    assert one == same and not set(one.values()) & set(other.values())
+    assert one == same
+    assert {name for name in one if one[name] == other[name]} == {".gitattributes"}
 
 
 @pytest.mark.parametrize("taken", ["data/trial.xlsx", "config/studies/Trial.yml", "protocols/trial.pdf"])

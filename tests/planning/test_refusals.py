@@ -27,8 +27,8 @@ def attempt(project, **fields):
         (
             {"where": ("cement + water <= 400",)},
             "--where",
-            "cement + water <= 488 would",
-            {"where": ("cement + water <= 488",)},
+            "cement + water <= 490 would",
+            {"where": ("cement + water <= 490",)},
         ),
         ({"where": ("450 >= cement + water",)}, "--where", "runs from about 450 to 630", None),
         ({"where": ("cement > 400", "cement < 350")}, "--where", "cement < 350 leaves no room", None),

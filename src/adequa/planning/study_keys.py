@@ -77,5 +77,7 @@ def _model_keys(model: str, region: Region, ages: int, df: int) -> dict[str, Any
 def study_text(heading: str, keys: dict[str, Any]) -> str:
     blocks = [f"# {heading}"]
     for key, value in msgspec.to_builtins(keys).items():
-        blocks += ["", f"# {COMMENTS[key]}"] * (key in COMMENTS) + entry(key, value)
+        if key in COMMENTS:
+            blocks += ["", f"# {COMMENTS[key]}"]
+        blocks += entry(key, value)
     return "\n".join(blocks) + "\n"
