@@ -1,6 +1,6 @@
 import pytest
 
-from adequa.formatting import beside_limit, fixed, number, p_value, percent, share, short
+from adequa.formatting import beside_limit, fixed, number, p_value, percent, share, short, titled
 
 
 @pytest.mark.parametrize(
@@ -9,6 +9,9 @@ from adequa.formatting import beside_limit, fixed, number, p_value, percent, sha
         (number(-1234.567), "−1235"),
         (number(123456.7), "123,457"),
         (number(9.9996), "10.00"),
+        (titled("Sand", "kg/m3"), "Sand (kg/m³)"),
+        (titled("Sand [kg/m³]", "kg/m3"), "Sand [kg/m³]"),
+        (titled("Slump, mm", "mm"), "Slump, mm"),
         (number(0.000012345, 3), "1.23×10⁻⁵"),
         (number(None), "–"),
         (short(0.050), "0.05"),

@@ -104,5 +104,6 @@ def raised(text: str) -> str:
 
 def titled(name: str, unit: str | None) -> str:
     """A name with its unit, unless it holds that already."""
-    is_told = not unit or any(raised(own) in raised(name) for own in (f"({unit})", f"[{unit}]"))
-    return raised(name if is_told else f"{name} ({unit})")
+    name, unit = raised(name), raised(unit or "")
+    is_told = not unit or f"({unit})" in name or f"[{unit}]" in name or name.endswith(f" {unit}")
+    return name if is_told else f"{name} ({unit})"

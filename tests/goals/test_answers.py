@@ -173,6 +173,14 @@ def test_each_age_has_its_extremes_and_the_grades_are_at_28_days():
     assert adequa.validate(cured(), response="y", predictors=["w", "age"]).optimum.grades == []
 
 
+@pytest.mark.parametrize("level", ["{} days", "Day {}"])
+def test_ages_that_are_typed_as_words_go_by_their_numbers(level):
+    ages = [level.format(age) for age in (0.5, 3, 28, 90)]
+    frame = cured(ages=(0.5, 3, 28, 90)).assign(age=ages * 12)
+    optimum = adequa.validate(frame, response="y", predictors=["w"], factors=["age"], models=PLANE).optimum
+    assert ([own.at["age"] for own in optimum.extremes], optimum.main) == (ages, 2)
+
+
 def test_a_lattice_gives_real_ratios_beside_pseudo_components():
     keys = dict(LATTICE)
     keys["models"] = {"m": {"family": "scheffe", "order": "quadratic", "vertices": VERTICES}}

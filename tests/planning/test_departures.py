@@ -39,6 +39,17 @@ def test_none_as_planned_whatever_the_title_and_goals(tmp_path, design):
     assert told(tmp_path, design, title="Mine", goals={"best": {"maximise": "slump"}}) == [[], []]
 
 
+def test_a_result_that_is_measured_once_holds_at_every_age_and_counts_once(tmp_path):
+    design = planned(tmp_path, vary=PLANT, ages="7,28,56", once=("slump",))
+    fill(tmp_path / "data/trial.xlsx", peak, 0.2, 0.2)
+    goal = {"minimise": "cement", "subject_to": ["y >= 45", "slump >= 45"], "at": {"Age (days)": 28}}
+    outcomes, choices = analysed(tmp_path, goals={"lean": goal})
+    found = choices.goals["lean"]
+    assert (found.status, found.predicted["slump"].extrapolated) == ("found", False)
+    type_in(tmp_path / "data/trial.xlsx", first(design, "run"), "slump", 44)  # in the row of each age
+    assert analysed(tmp_path)[0]["slump"].results.n == outcomes["slump"].results.n
+
+
 def test_an_age_may_be_typed_with_a_decimal_point(tmp_path, design):
     book = openpyxl.load_workbook(sheet := tmp_path / "data/trial.xlsx")
     assert book.active["E3"].value == 28

@@ -126,3 +126,10 @@ def test_the_ranges_of_shares_hold_no_mix_beyond_them():
     low, high = map(float, re.search(r"water ([\d.]+) to ([\d.]+)%", first_page(document)).groups())
     tested = [100 * value(row["z₁"]) for row in rows(document, "osadebe--components")[:10]]
     assert min(tested) <= low < min(tested) + 0.01 and max(tested) - 0.01 < high <= max(tested)
+
+
+@pytest.mark.parametrize(("batches", "are_means"), [(range(12), False), (np.arange(12) // 2, True)])
+def test_single_results_are_not_called_means(batches, are_means):
+    frame = pd.DataFrame({"mix": batches, "x": np.arange(12) // 2, "y": np.arange(12.0)})
+    document = document_of(frame, response="y", predictors=["x"], group="mix", models=LINE)
+    assert ("means of batches" in document.headlines["Methods"]) == are_means

@@ -1,5 +1,6 @@
 """What every recommended model is asked: where it is highest and lowest, at each age that was tested."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -77,12 +78,10 @@ def _ages(space: Space) -> list[Setting]:
 
 
 def _as_number(age: float | str) -> float:
-    """A factor's level such as '28 days' too."""
-    return (
-        float("".join(sign for sign in age.split()[0] if sign.isdecimal()) or 0)
-        if isinstance(age, str)
-        else age
-    )
+    """A factor's level such as '28 days' or 'Day 28' too."""
+    if not isinstance(age, str):
+        return age
+    return float(found[0].replace(",", ".")) if (found := re.search(r"\d+(?:[.,]\d+)?", age)) else 0.0
 
 
 def _main_age(space: Space, ages: list[Setting]) -> int:

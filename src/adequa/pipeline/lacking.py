@@ -60,6 +60,8 @@ def _gaps(extract: Extract, study: Study) -> Iterator[tuple[str, float, str]]:
             if name in study.factors
             else np.char.mod("%g", names.numbers(name))
         )
+    if study.plan and not any(ages):  # a result such as slump stands in one of its mix's rows
+        is_blank = ~np.isin(mixes, mixes[~is_blank])
     parts = extract.parts.texts() if extract.parts else [""] * columns.size
     sheets = np.array([more.get(part, extract.source if study.plan else "") for part in parts])
     for sheet in filter(None, dict.fromkeys(sheets[rows].tolist())):

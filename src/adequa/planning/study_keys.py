@@ -42,8 +42,7 @@ def analysis_keys(
     for name, headings in result_columns(request).items():
         is_aged = len(ages) > 1 and name not in request.once
         keys: dict[str, Any] = {"response": name} | ({"specimens": headings} if headings[1:] else {})
-        keys |= {"group": MIX} if is_aged or headings[1:] else {"replicates": "independent"}
-        keys |= {"where": f"{quoted(AGE)} == {ages[0]:g}"} if len(ages) > 1 and not is_aged else {}
+        keys |= {"group": MIX} if len(ages) > 1 or headings[1:] else {"replicates": "independent"}
         keys |= {"control": is_level(SET, "control")} if controls else {}
         each[name] = keys | _model_keys(request.model, region, len(ages) if is_aged else 1, df)
     first, *others = each.values()

@@ -277,6 +277,11 @@ class Dataset(Struct, frozen=True):
     notes: list[str]
     with_excluded: "Dataset | None"  # the same study with the rows under `exclude` put back
 
+    @property
+    def holds_means(self) -> bool:
+        """Whether any fitted observation is the mean of several values."""
+        return bool(self.fitted.measured and len(self.fitted.measured.values) > self.fitted.n)
+
 
 class Tidy(Struct, frozen=True):
     """What ingest hands on for one response."""

@@ -60,7 +60,7 @@ def methods_paragraph(view: View) -> str:
 
 def _fitting(view: View) -> Iterator[str]:
     results, dataset, specs = view.results, view.part.dataset, [m.spec for m in view.results.models.values()]
-    what = "means of batches" if dataset.averaged and dataset.specimens else "observations"
+    what = "means of batches" if dataset.holds_means else "observations"
     how = "compared with" if all(spec.column for spec in specs) else "fitted by least squares to"
     yield (
         f"In all, {counted(len(specs), 'candidate model')} for {view.response} "

@@ -35,7 +35,7 @@ def _account(view: View) -> Text:
         f" holds {counted(dataset.rows_read, 'row')} of data{stacked}. The models are fitted to "
         f"{counted(dataset.fitted.n, 'observation')}"
     )
-    text += ", each the mean of one batch's specimens. " if dataset.averaged and dataset.specimens else ". "
+    text += ", each the mean of one batch's specimens. " if dataset.holds_means else ". "
     if dataset.control:
         condition = f" ({in_words(study.control or '')})" * (len(study.control or "") <= LONGEST_CONDITION)
         text += (

@@ -134,7 +134,8 @@ def _shown(value: Any) -> str:
 
 def _changed_mixes(view: View, planned: Plan, before: Study) -> Iterator[str]:
     """From the observations that the models were fitted to and tested on, however they came about."""
-    dataset, has_ages = view.part.dataset, len(planned.ages) > 1 and not before.where
+    dataset = view.part.dataset
+    has_ages = len(planned.ages) > 1 and any(map(is_age, [*before.predictors, *before.factors]))
     due = Counter((mix, short(age, 7)) for mix in planned.mixes for age in planned.ages * has_ages)
     due = due or Counter((mix, "") for mix in planned.mixes)
     faults: dict[str, list[tuple[str, str]]] = {}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from xlsxwriter.utility import xl_col_to_name
 
+from adequa.formatting import titled
 from adequa.records.table import Columns, Extract, Observations
 from adequa.report.formats.measure import BOLD
 from adequa.report.formats.workbook.sheets import TITLE_ROWS, Book, Sheet, digits_wide, number_format
@@ -24,13 +25,6 @@ class DataSheet:
     response: str
     numbers: dict[str, str]
     labels: dict[str, str]
-
-
-def with_unit(name: str, units: dict[str, str]) -> str:
-    unit = units.get(name)
-    return (
-        f"{name} ({unit})" if unit and unit not in name.replace("(", " ").replace(")", " ").split() else name
-    )
 
 
 def cap_remark(count: int, shown: int = MOST_ROWS) -> str:
@@ -62,10 +56,10 @@ def observations_sheet(book: Book, stem: str, part: AnalysedResponse, control: b
     names = [*rows.columns.labels, *rows.columns.numbers]
     letters = [xl_col_to_name(len(columns) + index) for index in range(len(names) + 1)]
     columns += _values(rows.columns, dataset.units)
-    measured = with_unit(response.name, {response.name: response.unit or ""})
+    measured = titled(response.name, response.unit)
     columns.append((measured, rows.response[:MOST_ROWS].tolist()))
     remark = (
-        "Each is the mean of its batch's specimens." if dataset.averaged else "Each is one measured value."
+        "Each is the mean of its batch's specimens." if dataset.holds_means else "Each is one measured value."
     )
     _fill(sheet, columns, remark + cap_remark(rows.n))
     count = len(rows.columns.labels)
@@ -111,7 +105,10 @@ def _cells(extract: Extract, name: str, count: int) -> list[str]:
 def _values(columns: Columns, units: dict[str, str]) -> list[tuple[str, Sequence[float | str]]]:
     return [
         *((name, labels.take(slice(MOST_ROWS)).texts()) for name, labels in columns.labels.items()),
-        *((with_unit(name, units), values[:MOST_ROWS].tolist()) for name, values in columns.numbers.items()),
+        *(
+            (titled(name, units.get(name)), values[:MOST_ROWS].tolist())
+            for name, values in columns.numbers.items()
+        ),
     ]
 
 
