@@ -2,40 +2,28 @@
 
 import json
 import shutil
-import tarfile
-from pathlib import Path
 
 import msgspec
 import pytest
 from forging import cover_up, edit_json
+from frozen import FORMATS, unpacked, values_in
 from projects import ADEQUA, Project, command
 
 from adequa.audit.extracts import decode_extract, encode_extract
 from adequa.audit.hashing import sha256
 from adequa.audit.record import decode_results, read_audit
 
-FROZEN = Path(__file__).with_name("format-1")
+FROZEN = FORMATS / "format-1"
 
 
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("format-1")
-    with tarfile.open(FROZEN / "reports.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return folder
-
-
-def leaves(value, path=()):
-    if not isinstance(value, dict | list):
-        return {path: value}
-    items = value.items() if isinstance(value, dict) else enumerate(value)
-    return {place: leaf for key, item in items for place, leaf in leaves(item, (*path, key)).items()}
+    return unpacked(FROZEN, tmp_path_factory.mktemp("format-1"))
 
 
 def test_no_stored_value_is_lost_on_reading(reports):
     text = (reports / "cured/results.json").read_bytes()
-    read = json.loads(msgspec.json.encode(decode_results(text, [""])[""]))
-    assert leaves(json.loads(text)).items() <= leaves(read).items()
+    assert values_in(text) <= values_in(msgspec.json.encode(decode_results(text, [""])[""]))
     assert read_audit(reports / "pair/audit.json").declared["responses"].keys() == {"strength", "slump"}
 
 
