@@ -9,7 +9,7 @@ from adequa.goals.descent import Descent
 from adequa.goals.mixes import decimals
 from adequa.goals.problem import Problem
 from adequa.goals.search import ROUGH
-from adequa.goals.trial import Trial
+from adequa.goals.trial import Trial, signed
 from adequa.stats.arrays import Floats, Mask
 
 RAYS, HALVINGS = 100, 9
@@ -30,7 +30,7 @@ def alike(problem: Problem, point: Floats, responses: Sequence[str]) -> dict[str
         for sign, end in zip((1, -1), space.tested_range(name), strict=True):
             values = sign * space.columns(points).numbers[name]
             if space.blend or values.min() > sign * end:
-                outwards = replace(around, cost=_signed(name, sign))
+                outwards = replace(around, cost=signed(name, sign))
                 reached = Descent(outwards, points[values.round(9).argmin()]).nearest_optimum()[None]
                 points = np.vstack([points, reached[_holds(around, reached)]])
     numbers = space.columns(points).numbers
@@ -38,10 +38,6 @@ def alike(problem: Problem, point: Floats, responses: Sequence[str]) -> dict[str
         name: [round(float(end(numbers[name])), decimals(space, name) + 1) + 0.0 for end in (np.min, np.max)]
         for name in (*space.varied, *(own for own in space.choices if own in numbers))
     }
-
-
-def _signed(name: str, sign: int) -> Callable[[Trial], Floats]:
-    return lambda trial: sign * trial.value(name)
 
 
 def _holds(around: Problem, points: Floats) -> Mask:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from adequa.errors import InputError
 from adequa.goals.answers import Drawing
@@ -21,7 +22,7 @@ def guide(
     optimum: Optimum | None,
 ) -> Guide:
     """`optimum` is given for a single response, which then gets a worked prediction."""
-    maps = [found for drawing in drawings if (found := drawing())][:MOST_MAPS]
+    maps = list(islice(filter(None, (drawing() for drawing in drawings)), MOST_MAPS))
     mix = _example(goals, optimum)
     steps = None
     with suppress(InputError):  # responses that mean different things by one name share no form

@@ -1,6 +1,6 @@
 """What the models say of some settings, and how far those are within the data and the limits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -175,3 +175,8 @@ class Trial:
                 )
             else:
                 yield 2 * self.evaluate(text) - 1
+
+
+def signed(name: str, sign: int) -> Callable[[Trial], Floats]:
+    """A response or a column as a cost: with -1, its highest value costs least."""
+    return lambda trial: sign * trial.value(name)

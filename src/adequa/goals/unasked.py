@@ -18,7 +18,7 @@ from adequa.goals.responses import Modelled
 from adequa.goals.search import STARTS, optimum
 from adequa.goals.space import Space, is_at, space_for
 from adequa.goals.stationary import stationary
-from adequa.goals.trial import Trial
+from adequa.goals.trial import signed
 from adequa.records.findings import Finding
 from adequa.records.goals import Answer, Extremes, Optimum, Setting, Tested
 from adequa.stats.arrays import Floats
@@ -44,7 +44,7 @@ def unasked(response: Modelled) -> tuple[Optimum | None, Drawing]:
     known: list[Floats] = []
     for index in sorted(range(len(ages)), key=lambda own: abs(own - main)):
         survey = Survey(whole.holding(ages[index]), list(known))
-        problems = [Problem(survey, partial(_signed, sign, response.name)) for sign in (-1, 1)]
+        problems = [Problem(survey, signed(response.name, sign)) for sign in (-1, 1)]
         points = [optimum(own, STARTS if index == main else STARTS_AT_OTHER_AGES) for own in problems]
         if points[0] is not None and points[1] is not None:
             searched[index] = [(problems[0], points[0]), (problems[1], points[1])]
@@ -62,10 +62,6 @@ def unasked(response: Modelled) -> tuple[Optimum | None, Drawing]:
         grades(problem.survey, lowest, highest) if is_strength(response) else [],
     )
     return found, partial(map_of, "", problem, highest)
-
-
-def _signed(sign: int, name: str, trial: Trial) -> Floats:
-    return sign * trial.value(name)
 
 
 def _ages(space: Space) -> list[Setting]:
@@ -98,7 +94,7 @@ def _extremes(
 ) -> Extremes:
     answers: list[Answer] = []
     for problem, point in searched:
-        found = described(problem, point, partial(_signed, 1, response.name))
+        found = described(problem, point, signed(response.name, 1))
         if in_full:
             notes = [Finding("goal.idle", names=problem.space.idle)] * bool(problem.space.idle)
             is_absurd = (found.objective or 0) < 0 <= response.results.response.min
