@@ -3,7 +3,6 @@ title: Metakaolin concrete on a Box–Behnken design
 source: Simulated by examples/simulate_box_behnken.py. No cube was cast or crushed.
 data: data/box-behnken-simulated.csv
 id: Run
-replicates: independent  # each run at the centre was mixed on its own
 predictors: [w/b ratio, Metakaolin (%), Superplasticiser (%)]
 
 responses:
@@ -11,8 +10,9 @@ responses:
     response: Compressive strength
     specimens: [Cube 1, Cube 2, Cube 3]
     units: {Compressive strength: MPa}
-  slump: {response: Slump (mm)}
-  absorption: {response: Water absorption (%)}
+  # Each run at the centre was mixed on its own. Its three cubes, above, are still one batch.
+  slump: {response: Slump (mm), replicates: independent}
+  absorption: {response: Water absorption (%), replicates: independent}
 
 models:
   linear: {family: linear}

@@ -60,6 +60,7 @@ def test_a_box_behnken_design_has_its_tables_and_figures_and_no_inflated_vif():
         terms = rows(document, label + "coefficients-table")[1:]
         assert max(value(row["VIF"]) for row in terms) < 1.1
         f = {row["Source"]: row["F"] for row in rows(document, label + "anova")}
+        assert rows(document, label + "anova")[-1]["df"] == "16"  # 17 runs, however many cubes each has
         assert [value(f[row["Term"]]) for row in terms] == pytest.approx(
             [value(row["t"]) ** 2 for row in terms], rel=0.011
         )
