@@ -1,5 +1,12 @@
 import pytest
+from hypothesis import HealthCheck, settings
 from projects import EVERY_FORMAT, Project
+
+# The same examples on every machine, however busy it is.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

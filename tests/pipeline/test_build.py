@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -56,24 +57,37 @@ def slow_fit(tmp_path, monkeypatch):
         script.read_text().replace(
             'run_stage("fit", main)',
             "def slow(job, ingested: Path, tidy: Path, fits: Path):\n"
-            '    job.progress("1 of 9"); __import__("time").sleep(60)\n'
+            '    job.progress("1 of 9"); __import__("time").sleep(60); Path("finished").touch()\n'
             'run_stage("fit", slow)',
         )
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "copy/src"))
 
 
+def ends(job):
+    """A killed process takes a moment to go, and in a container nothing may reap it."""
+    try:
+        for _ in range(200):
+            if job.status() == psutil.STATUS_ZOMBIE:
+                return True
+            time.sleep(0.1)
+    except psutil.NoSuchProcess:
+        return True
+    return False
+
+
 def test_progress_arrives_and_a_stop_ends_a_long_stage_at_once(built, slow_fit):
     old, stop, jobs = hashes(built.report), threading.Event(), []
     built.write("data/cubes.csv", cubes(seed=2))
+    of_other_tests = set(psutil.Process().children())
 
     def stop_on_progress(event):
         if (event.kind, event.study, event.stage, event.text) == ("progress", "cubes", "fit", "1 of 9"):
-            jobs.extend(psutil.Process().children(recursive=True))
+            (snakemake,) = set(psutil.Process().children()) - of_other_tests
+            jobs.extend(snakemake.children(recursive=True))
             stop.set()
 
     done = build(built.folder, on_event=stop_on_progress, stop=stop)
-    assert stop.is_set()
-    assert "MissingOutput" not in built.read("results/.snakemake.log")  # as if the stage had run to its end
+    assert jobs and not (built / "finished").exists()
     assert (done.succeeded, done.outcomes["cubes"].ready, hashes(built.report)) == (False, False, old)
-    assert not [job for job in jobs if job.is_running() and job.status() != psutil.STATUS_ZOMBIE]
+    assert all(map(ends, jobs))

@@ -97,7 +97,7 @@ def test_a_narrow_region_is_averaged_evenly(tmp_path):
     assert {(-1, -1), (-1, 0), (0, -1)} <= set(map(tuple, mixes(design, "run").round(0)))
 
 
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=8)
 @given(
     low=st.integers(-500, 500),
     steps=st.integers(8, 60),

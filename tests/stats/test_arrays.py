@@ -1,11 +1,10 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from adequa.stats.arrays import all_tied, row_ranks
 
 
-@settings(derandomize=True, database=None, deadline=None)
 @given(st.lists(st.tuples(*[st.integers(0, 3)] * 4), min_size=1, max_size=40))
 def test_row_ranks_agree_with_sorting_tuples(rows):
     distinct = sorted(set(rows))

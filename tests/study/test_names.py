@@ -44,7 +44,7 @@ def test_a_response_is_named_by_the_same_rule():
     assert refused.value.key == "responses.aux"
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text(st.characters(), max_size=150) | st.sampled_from(["con", "..", "~$a", "index.html"]))
 def test_any_text_gives_a_usable_name(text):
     assert name_fault(usable_name(text)) is None

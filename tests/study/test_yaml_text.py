@@ -61,7 +61,7 @@ def test_other_layouts(text):
 NAMES = some.text("ab #:-'\"[],é%1.", min_size=1).map(str.strip).filter(bool)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(some.sets(some.sampled_from(list(keys(TEXT)))), some.lists(NAMES, max_size=3), NAMES, some.booleans())
 def test_any_change_gives_just_those_keys_and_keeps_every_comment(dropped, names, name, drops_anchor):
     new = keys(TEXT) | {"factors": names, "units": {name: name}}

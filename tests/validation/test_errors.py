@@ -222,7 +222,7 @@ def test_weights_must_be_positive_and_known_for_a_new_mix():
     assert refusal.value.key == "models.m.weights"
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@settings(max_examples=25)
 @given(st.integers(0, 10_000), st.integers(2, 9), st.sampled_from([0, 0.3, 2, 50]), st.floats(0.5, 1))
 def test_row_order_and_the_responses_unit_change_no_test_of_a_ragged_table(seed, mixes, batch_sd, kept):
     frame = cured(mixes, seed=seed, batch_sd=batch_sd).sample(frac=kept, random_state=seed)

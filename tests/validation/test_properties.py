@@ -10,7 +10,7 @@ from tables import blends, model, surface
 
 import adequa
 
-quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=20)
 seeds, sizes = st.integers(0, 10_000), st.sampled_from([18, 40, 130])
 SPECS = [
     {"family": "linear"},

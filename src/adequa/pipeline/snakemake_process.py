@@ -5,13 +5,15 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from threading import Thread
+from threading import Lock, Thread
 
 import psutil
 
 from adequa.pipeline import warm_start
 from adequa.pipeline.job import hold_project
 from adequa.process_settings import settle_environment
+
+ENDING_JOBS = Lock()  # the process must not exit with some of its jobs still running
 
 
 def take_input() -> int:
@@ -23,12 +25,13 @@ def take_input() -> int:
 
 def stop_when_input_ends(pipe: int) -> None:
     os.read(pipe, 1)
-    jobs = psutil.Process().children(recursive=True)
-    # As Ctrl+C, on which Snakemake also cancels its jobs on a cluster.
-    _thread.interrupt_main() if sys.platform == "win32" else os.kill(os.getpid(), signal.SIGINT)
-    for job in jobs:
-        with suppress(psutil.Error):
-            job.kill()
+    with ENDING_JOBS:
+        jobs = psutil.Process().children(recursive=True)
+        # As Ctrl+C, on which Snakemake also cancels its jobs on a cluster.
+        _thread.interrupt_main() if sys.platform == "win32" else os.kill(os.getpid(), signal.SIGINT)
+        for job in jobs:
+            with suppress(psutil.Error):
+                job.kill()
 
 
 def interrupt_once(*_: object) -> None:
@@ -51,6 +54,7 @@ if __name__ == "__main__":
     except (SystemExit, KeyboardInterrupt) as end:
         end_warm_start()
         sys.stdout.flush()
+        ENDING_JOBS.acquire()
         os._exit(bool(getattr(end, "code", 1)))  # a timer of Snakemake's would hold the exit for a second
     finally:
         end_warm_start()
