@@ -14,7 +14,7 @@ from adequa.records.goals import Answer, Optimum
 from adequa.records.guide import Guide
 from adequa.records.results import Results
 from adequa.stats.threads import one_thread
-from adequa.study.goal_rules import read_goals
+from adequa.study.goal_rules import Aim, read_goals
 from adequa.study.schema import StudyFile
 from adequa.wording import worded
 
@@ -46,22 +46,32 @@ class MixChoices:
         for part, own in self.responses.items():
             (optimum, drawing), goals = self._optima[part], {} if part else self.goals
             is_answered = any(found.status == "found" for found in goals.values())
-            guides[part] = guide([own], goals, drawings if is_answered else [drawing], optimum)
+            guides[part] = guide(
+                [own], goals, drawings if is_answered else [drawing], optimum, self._seeks_lowest(own)
+            )
         if "" not in guides:
             guides[""] = guide(list(self.responses.values()), self.goals, drawings, None)
         return guides
 
     @cached_property
+    def _aims(self) -> list[Aim]:
+        return read_goals(self.file.study.goals, self.file.parts)[0]
+
+    def _seeks_lowest(self, response: Modelled) -> bool:
+        return any(aim.minimises(response.name) for aim in self._aims)
+
+    @cached_property
     def _answers(self) -> dict[str, tuple[Answer, Drawing]]:
-        aims = read_goals(self.file.study.goals, self.file.parts)[0]
         responses = list(self.responses.values())
         with one_thread():
             return {
-                aim.name: answer(aim, responses) for aim in aims if len(responses) == len(self.file.parts)
+                aim.name: answer(aim, responses)
+                for aim in self._aims
+                if len(responses) == len(self.file.parts)
             }
 
     @cached_property
     def _optima(self) -> dict[str, tuple[Optimum | None, Drawing]]:
         with one_thread():
-            found = {part: unasked(own) for part, own in self.responses.items()}
+            found = {part: unasked(own, self._seeks_lowest(own)) for part, own in self.responses.items()}
         return {part: (optimum and worded(optimum), drawing) for part, (optimum, drawing) in found.items()}

@@ -97,6 +97,13 @@ def test_repeats_are_declared(tmp_path, answer, replicates):
     assert study(tmp_path, {"w/c": WC, "Strength": STRENGTH}, replicates=answer)["replicates"] == replicates
 
 
+def test_an_answer_about_rows_leaves_the_cubes_of_a_row_one_batch(tmp_path):
+    cubes = {f"Cube {index + 1}": own for index, own in enumerate(CUBES)}
+    columns = {"w/c": WC, **cubes, "Slump": (400 * WC - 100 + STRENGTH % 7).round()}
+    found = study(tmp_path, columns, "Cube", "Slump", replicates="independent")["responses"]
+    assert (found["cube"]["replicates"], found["slump"]["replicates"]) == ("specimens", "independent")
+
+
 def test_control_rows_need_clear_signs(tmp_path):
     found = study(tmp_path, BASE | {"Kind of mix": ["trial", "trial", "trial", "Control"] * 3})
     assert (found["control"], found.get("factors")) == ("`Kind of mix` == 'Control'", None)

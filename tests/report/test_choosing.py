@@ -8,7 +8,7 @@ from adequa.expressions.evaluate import evaluate
 from adequa.report.document import Figure, Table
 from adequa.report.formats import html
 from adequa.report.sections import build_document
-from reports import block, example_document, rows, value, words
+from reports import block, example_document, first_page, rows, value, words
 
 
 def section(inputs):
@@ -67,3 +67,24 @@ def test_of_several_responses_one_is_worked_by_hand_and_each_states_its_box_cox_
     document = example_document("box-behnken")
     assert [own for own in document.numbers if own.endswith("--worked")] == ["strength---reduced--worked"]
     assert "Box–Cox power" in [row[0] for row in block(document, "slump---reduced--measures").rows]
+
+
+def test_a_response_that_a_goal_minimises_shows_and_works_its_lowest_mix():
+    document = example_document("box-behnken")
+    assert "The mix with the highest prediction" in block(document, "strength---optimum").caption
+    assert "The mix with the lowest prediction" in block(document, "absorption---optimum").caption
+    lowest = next(row for row in rows(document, "absorption---mixes") if row["Mix for"] == "Lowest")
+    assert f"Take w/b ratio = {lowest['w/b ratio']}, Metakaolin (%) = {lowest['Metakaolin (%)']} " in words(
+        document
+    )
+    assert (
+        f"at Superplasticiser (%) = {lowest['Superplasticiser (%)']}."
+        in block(document, "absorption---optimum").caption
+    )
+    assert "The lowest result that was measured is 3.28 %" in words(document)
+
+
+def test_page_one_of_several_responses_answers_the_goal():
+    document = example_document("box-behnken")
+    (mix,) = rows(document, "mixes")
+    assert f"Goal “balanced”: w/b ratio = {mix['w/b ratio']}, " in first_page(document)

@@ -49,6 +49,38 @@ def test_page_one_and_the_text_to_cite_say_what_was_left_out():
     assert "of the 1,030 rows were left out (" in first_page(example_document("strength-laws"))  # by `where`
 
 
+def test_a_result_measured_once_for_each_mix_loses_nothing_in_the_rows_of_other_ages():
+    mixes = surface(n=12).assign(mix=list("ABCDEFGHIJKL"))
+    frame = pd.concat([mixes.assign(age=7), mixes.assign(age=28, y=np.nan)], ignore_index=True)
+    keys = {"id": "mix", "predictors": ["a", "b"], "models": LINE}
+    assert "left out (" not in first_page(document_of(frame, **keys))
+    frame.loc[0, "y"] = np.nan
+    assert "2 of the 24 rows were left out (no value for y)" in first_page(document_of(frame, **keys))
+    frame.loc[12:14, "y"] = mixes.y[:3].to_numpy()  # some mixes have two results, so the others lack one
+    assert "10 of the 24 rows were left out" in first_page(document_of(frame, group="mix", **keys))
+
+
+def test_page_one_says_so_where_each_specimen_counts_as_an_observation():
+    frame = surface(n=12).assign(second=lambda own: own.y + own.c / 50).rename(columns={"y": "first"})
+    keys = {"specimens": ["first", "second"], "predictors": ["a", "b"], "models": LINE}
+    assert "too generous" in first_page(document_of(frame, replicates="independent", **keys))
+    assert "too generous" not in first_page(document_of(frame, **keys))
+
+
+def test_what_was_done_alike_for_several_responses_is_said_once():
+    cited = words(example_document("box-behnken")).rpartition("Text to cite")[2]
+    own, _, shared = cited.partition("Methods for each of these.")
+    assert cited.count("backward elimination") == shared.count("backward elimination") == 1
+    assert "Cochran's test" in own.partition("Methods for Slump")[0]  # only strength has specimens
+    assert (own.count("Methods for"), shared.count("Results for")) == (3, 3)
+
+
+def test_a_caption_promises_bars_only_where_there_are_repeats():
+    document = example_document("box-behnken")
+    assert "Where a mix has repeats" in block(document, "slump---measured").caption
+    assert ". Bars reach" in block(document, "strength---measured").caption
+
+
 def test_the_valid_range_states_the_rule_that_flags_a_mix():
     lattice = words(example_document("lattice"))
     assert (

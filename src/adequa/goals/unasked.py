@@ -31,7 +31,7 @@ STARTS_AT_OTHER_AGES = 2  # the optima at the age before are known there
 
 
 @np.errstate(all="ignore")
-def unasked(response: Modelled) -> tuple[Optimum | None, Drawing]:
+def unasked(response: Modelled, draws_lowest: bool = False) -> tuple[Optimum | None, Drawing]:
     """With findings in place of sentences."""
     if not response.has_equation:
         return None, lambda: None
@@ -61,7 +61,7 @@ def unasked(response: Modelled) -> tuple[Optimum | None, Drawing]:
         stationary(problem.space, highest),
         grades(problem.survey, lowest, highest) if is_strength(response) else [],
     )
-    return found, partial(map_of, "", problem, highest)
+    return found, partial(map_of, "", *searched[main][draws_lowest])
 
 
 def _ages(space: Space) -> list[Setting]:

@@ -8,8 +8,8 @@ import numpy as np
 from adequa.errors import Fault, InputError, counted, listing, suggestion
 from adequa.expressions.syntax import columns_in
 from adequa.ingest.derived import Names
-from adequa.records.table import CellFault, Extract, LeftOut
-from adequa.stats.arrays import Floats, Ints, Mask
+from adequa.records.table import FURTHER_ROW, CellFault, Extract, LeftOut
+from adequa.stats.arrays import Floats, Ints, Mask, all_tied, row_ranks
 from adequa.study.columns import candidate_columns
 from adequa.study.schema import Exclusion, Study
 
@@ -52,6 +52,7 @@ def select_rows(extract: Extract, study: Study) -> Selection:
         for name in study.specimens or [study.response]
     ]
     gaps[study.response] = np.all(measured, 0)
+    leave_out({FURTHER_ROW: _further_rows(names, gaps[study.response], kept)})
     leave_out(
         {
             **{f"no value for {name}": rows for name, rows in gaps.items()},
@@ -64,6 +65,20 @@ def select_rows(extract: Extract, study: Study) -> Selection:
     )
     _refuse_empty(extract, study, selection, control)
     return selection
+
+
+def _further_rows(names: Names, is_blank: Mask, kept: Mask) -> Mask:
+    """A result such as slump stands in one row of its mix. Its rows for other ages then lack nothing."""
+    study = names.study
+    if not ((mix := study.group or study.id) and (is_blank & kept).any()):
+        return np.zeros_like(kept)
+    numbers, labels = candidate_columns(study)
+    columns = names.columns(numbers, [mix, *labels])
+    keys = [*(own.codes for own in columns.labels.values()), *columns.numbers.values()]
+    batches = row_ranks(keys, all_tied(columns.size))
+    results = np.bincount(batches, kept & ~is_blank)
+    is_named = ~columns.labels[mix].equal_to("")
+    return is_blank & is_named & (results[batches] == 1) & (results.max() == 1)
 
 
 def condition(names: Names, key: str, text: str | None, default: float) -> Floats:

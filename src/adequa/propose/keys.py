@@ -83,7 +83,7 @@ def write_replicates(pool: Pool, has_specimens: bool, choices: Choices) -> None:
     draft, count = pool.draft, int(pool.rows.sum())
     settings = len(np.unique(codes_together(pool.columns, pool.rows)))
     repeats = f"The {count:,} rows hold {counted(settings, 'different setting')}."
-    if choices.replicates:
+    if choices.replicates and not has_specimens:  # the answer is about rows: a row's specimens stay one batch
         draft.choose("replicates", choices.replicates, repeats)
     elif has_specimens or "group" in draft.keys or pool.has_batches:
         draft.choose("replicates", "specimens", "The mean of a batch's specimens is one observation.")

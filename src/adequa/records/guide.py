@@ -11,7 +11,7 @@ from adequa.stats.arrays import Floats, Mask
 class Map(Struct, frozen=True):
     """A slice through an optimum: along one column, over two, or over three shares of a mixture."""
 
-    goal: str  # empty for the highest prediction, which needs no goal
+    goal: str  # empty for the optimum that needs no goal
     axes: list[str]
     grid: Floats  # one row for each of `axes`. Shares are scaled so that these three sum to 1.
     response: str  # empty for the overall desirability
@@ -90,3 +90,4 @@ class Guide(Struct, frozen=True):
     maps: list[Map] = []
     worked: Worked | None = None
     calculator: Calculator | None = None
+    seeks_lowest: bool = False  # a goal minimises this response, so its map and example are of the lowest

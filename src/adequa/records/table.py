@@ -10,6 +10,8 @@ from adequa.errors import listing
 from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import folded
 
+FURTHER_ROW = "its mix has this result in another row"  # a reason to pass a row over, and no loss
+
 
 class Labels(Struct, frozen=True):
     """A text column. `levels` is in code-point order, and the empty text is a gap."""

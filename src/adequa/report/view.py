@@ -15,7 +15,7 @@ from adequa.formatting import SUPERSCRIPTS, number, raised, short, titled, with_
 from adequa.records.details import ModelDetail
 from adequa.records.experiment import Experiment
 from adequa.records.results import Coefficient, Model, Results, Verdict
-from adequa.records.table import Columns, Observations
+from adequa.records.table import FURTHER_ROW, Columns, Observations
 from adequa.report.document import Heading, Ref
 from adequa.report.fonts import lacking
 from adequa.report.inputs import AnalysedResponse
@@ -164,7 +164,8 @@ class View:
                 f"{why} the condition {own.condition}": count for why, count in removed.items() if count
             }
         for group in self.part.dataset.left_out[len(self.part.extract.left_out) :]:
-            counts[group.reason] = counts.get(group.reason, 0) + len(group.rows)
+            if group.reason != FURTHER_ROW:
+                counts[group.reason] = counts.get(group.reason, 0) + len(group.rows)
         return counts
 
     @cached_property

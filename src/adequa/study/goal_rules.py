@@ -74,6 +74,11 @@ class Aim:
         read = (name for text in texts for kind in columns_in(text) for name in kind)
         return list(dict.fromkeys([*self.targets, *self.wishes, *read]))
 
+    def minimises(self, response: str) -> bool:
+        if self.kind == "minimise":
+            return parse(self.objective) == Name(response)
+        return bool(self.wishes.get(response, Wish()).minimise)
+
 
 def response_name(part: str, study: Study) -> str:
     """Its name under `responses`, or else the study's `response`."""

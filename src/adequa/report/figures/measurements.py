@@ -28,7 +28,8 @@ Series = dict[str, Ints]  # the cells of each line, under its name
 def measurement_figures(view: View, found: Experiment) -> Iterator[Figure]:
     """A single quantity without repeats or ages gets none: the figure of the fitted curve shows it."""
     has_bars = bool(found.cells.count.max() > 1) and len(found.mixes) <= MOST_BARS
-    bars = " Bars reach one standard deviation to each side of a mean." * has_bars
+    which = "Bars" if found.cells.count.min() > 1 else "Where a mix has repeats, bars"
+    bars = f" {which} reach one standard deviation to each side of a mean." * has_bars
     factors = [name for name in found.varied if name in found.settings.labels]
     lined, series = _series(found, [found.age] if found.age else [], factors)
     panels = [name for name in found.varied if name not in lined][:MOST_PANELS] or found.varied[:1]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from adequa.formatting import short
-from adequa.records.guide import Map
+from adequa.records.guide import Guide, Map
 from adequa.report.document import TEXT_WIDTH_MM, Figure
 from adequa.report.figures.style import BAND, BLUE, GREY, ORANGE, make_room, name_axes, wrapped
 from adequa.report.view import lowered
@@ -29,8 +29,9 @@ STAR: dict[str, Any] = {
 }
 
 
-def optimum_figure(label: str, maps: Sequence[Map], titled: Callable[[str], str]) -> Figure:
+def optimum_figure(label: str, guide: Guide, titled: Callable[[str], str]) -> Figure:
     """`titled` gives a column's or a response's name with its unit."""
+    maps = guide.maps
     across = 2 if len(maps) == 4 else min(len(maps), 3)
     down = -(-len(maps) // across)
     only_triangles = all(len(own.axes) == 3 for own in maps)
@@ -64,16 +65,16 @@ def optimum_figure(label: str, maps: Sequence[Map], titled: Callable[[str], str]
 
     return Figure(
         label,
-        _caption(maps, shown),
+        _caption(maps, "lowest" if guide.seeks_lowest else "highest", shown),
         "The chosen mixes on the models' predictions",
         (width, (TRIANGLE_MM if only_triangles else PANEL_MM) * down),
         draw,
     )
 
 
-def _caption(maps: Sequence[Map], shown: Callable[[Map], str]) -> str:
+def _caption(maps: Sequence[Map], side: str, shown: Callable[[Map], str]) -> str:
     text = "The mix chosen for each goal" if maps[1:] else f"The mix chosen for the goal “{maps[0].goal}”"
-    text = (text if maps[0].goal else "The mix with the highest prediction") + ", marked by a star."
+    text = (text if maps[0].goal else f"The mix with the {side} prediction") + ", marked by a star."
     text += " The shaded region meets every limit." * any(own.allowed is not None for own in maps)
     text += " Hatching marks what lies beyond the data." * any(own.beyond.mean() > 0.01 for own in maps)
     described: dict[str, list[str]] = {}

@@ -55,6 +55,11 @@ MODEL_SECTIONS: tuple[Callable[[ModelView], Iterable[Block]], ...] = (
 
 def build_document(inputs: ReportInputs) -> Document:
     views = views_of(inputs.parts, inputs.provenance.declared)
+    responses = [view.response for view in views.values()]
+    titled = {
+        view.response if responses.count(view.response) == 1 else f"{name}: {view.response}": view
+        for name, view in views.items()
+    }
     if single := views.get(""):
         opening = list(summary.summary(single))
         body = list(_body(single))
@@ -62,18 +67,12 @@ def build_document(inputs: ReportInputs) -> Document:
         if (mixes := single.results.groups) and mixes < single.results.n:
             subtitle += f" of {counted(mixes, 'mix', 'mixes')}"
     else:
-        responses = [view.response for view in views.values()]
         opening = list(overview.overview(views))
         body = [
             block
-            for name, view in views.items()
+            for title, view in titled.items()
             for block in (
-                Heading(
-                    1,
-                    view.response if responses.count(view.response) == 1 else f"{name}: {view.response}",
-                    view.label("response"),
-                    new_page=True,
-                ),
+                Heading(1, title, view.label("response"), new_page=True),
                 *summary.summary(view),
                 *_body(view),
             )
@@ -84,6 +83,7 @@ def build_document(inputs: ReportInputs) -> Document:
         Contents(),
         *body,
         *([] if single else choosing.for_all_responses(views)),
+        *citing.text_to_cite(titled),
         *methods.methods(list(views.values())),
         *audit.audit(inputs.provenance),
     ]
@@ -122,4 +122,3 @@ def _body(view: View) -> Iterator[Block]:
         for section in MODEL_SECTIONS:
             yield from section(shown)
     yield from choosing.choosing(view)
-    yield from citing.text_to_cite(view)

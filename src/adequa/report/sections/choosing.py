@@ -1,13 +1,13 @@
 """Choosing a mix: the highest and lowest predictions, the goals, the grades, and a worked prediction."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 
 from adequa.errors import listing
 from adequa.formatting import number, short
 from adequa.records.goals import Extremes, Optimum, Setting, Stationary, Tested
 from adequa.records.guide import Guide, Worked
-from adequa.report.document import Block, Formula, Heading, Paragraph, Strong, Text
+from adequa.report.document import Block, Formula, Heading, Paragraph, Ref, Strong, Text
 from adequa.report.figures.optimum import optimum_figure
 from adequa.report.maths import Atom, Maths, Row
 from adequa.report.sections.goals import FOR, alike, goal_rows, goals, ways
@@ -19,6 +19,7 @@ from adequa.study.goal_rules import response_name
 LABEL = "choosing"  # the calculator's script looks for it
 ROUNDED = "Each mix is rounded as it would be weighed, and its predictions are for the rounded mix."
 ELSEWHERE = "The HTML report has a calculator for any other mix."
+MOST_GOALS_IN_BRIEF = 4
 SHAPES = {
     "peak": "a peak, from which the prediction falls in every direction",
     "trough": "a trough, from which the prediction rises in every direction",
@@ -44,7 +45,7 @@ def choosing(view: View) -> Iterator[Block]:
         subjects = ["the highest and lowest predictions" + " at each age tested" * has_ages] * bool(optimum)
         yield _mixes(label, subjects + ["each goal"] * bool(goal_rows(answers)), rows, terms)
     if guide.maps:
-        yield optimum_figure(view.label("optimum"), guide.maps, terms.plotted)
+        yield optimum_figure(view.label("optimum"), guide, terms.plotted)
     if optimum and optimum.grades:
         yield _grades(view, optimum, terms)
     if guide.worked and view.results.recommended:
@@ -55,7 +56,7 @@ def for_all_responses(views: Mapping[str, View]) -> Iterator[Block]:
     guide = next(iter(views.values())).part.joint
     if not guide.goals:
         return
-    terms = Terms({response_name(name, view.part.study): view for name, view in views.items()})
+    terms = _joint_terms(views)
     yield Heading(1, "Choosing a mix for the study's goals", LABEL)
     yield Paragraph(
         "Each goal is answered by the recommended model of each response that it names, within the data of "
@@ -65,7 +66,20 @@ def for_all_responses(views: Mapping[str, View]) -> Iterator[Block]:
     if rows := goal_rows(guide.goals):
         yield _mixes("mixes", ["each goal"], rows, terms)
     if guide.maps:
-        yield optimum_figure("optimum", guide.maps, terms.plotted)
+        yield optimum_figure("optimum", guide, terms.plotted)
+
+
+def goals_in_brief(views: Mapping[str, View]) -> Iterator[Block]:
+    """For the first page of a report of several responses."""
+    answers = next(iter(views.values())).part.joint.goals
+    for name, answer in islice(answers.items(), MOST_GOALS_IN_BRIEF):
+        mix = answer.weighed and _joint_terms(views).in_words(answer.weighed.setting)
+        found = f"{'try ' * answer.to_try}{mix}" if mix else "no mix was found"
+        yield Paragraph((Strong(f"Goal “{name}”: "), f"{found} (", Ref(LABEL), ")."))
+
+
+def _joint_terms(views: Mapping[str, View]) -> Terms:
+    return Terms({response_name(name, view.part.study): view for name, view in views.items()})
 
 
 def on_page_one(view: View) -> Iterator[tuple[Text, Text]]:
@@ -120,11 +134,13 @@ def _setting_of(tested: Tested, extremes: Extremes) -> Setting:
 
 
 def _about(view: View, main: Extremes, stationary: Stationary | None, terms: Terms) -> Iterator[str]:
-    best = _setting_of(main.highest_tested, main)
+    is_low = view.part.guide.seeks_lowest
+    side, tested = ("lowest", main.lowest_tested) if is_low else ("highest", main.highest_tested)
+    best = _setting_of(tested, main)
     at = f"At {terms.in_words(main.at)}, the" if main.at else "The"
     had = f", with {terms.in_words(best)}" * bool(best)
-    yield f"{at} highest result that was measured is {view.amount(main.highest_tested.measured)}{had}."
-    yield from alike(main.highest, "the highest")
+    yield f"{at} {side} result that was measured is {view.amount(tested.measured)}{had}."
+    yield from () if is_low else alike(main.highest, "the highest")
     # Whether high or low is good is the reader's to say.
     for side, answer, moves in (("highest", main.highest, "rise"), ("lowest", main.lowest, "fall")):
         if answer.test_next:

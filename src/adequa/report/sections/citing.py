@@ -1,6 +1,6 @@
 """A methods paragraph and a results paragraph, for a thesis or a paper."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from adequa import __version__
 from adequa.errors import counted, listing
 from adequa.formatting import number, p_clause, share, short
 from adequa.records.results import Model
-from adequa.report.document import Block, Paragraph, Strong
+from adequa.report.document import Block, Heading, Paragraph, Strong
 from adequa.report.view import View
 from adequa.report.vocabulary import VERDICTS, described, f_clause, in_words
 from adequa.study.schema import AlphaRule
@@ -44,18 +44,31 @@ CONTROL_TESTS = {
 }
 
 
-def text_to_cite(view: View) -> Iterator[Block]:
-    if view.results.selection.lead:
-        yield view.heading(1, "Text to cite", "citing")
-        yield Paragraph((Strong("Methods. "), methods_paragraph(view)), "quote")
-        yield Paragraph((Strong("Results. "), results_paragraph(view)), "quote")
+def text_to_cite(views: Mapping[str, View]) -> Iterator[Block]:
+    """`views` go by their titles. What was done alike for all of them is said once."""
+    methods = {title: _methods(view) for title, view in views.items() if view.results.selection.lead}
+    if not methods:
+        return
+    yield Heading(1, "Text to cite", "citing")
+    first, *others = methods.values()
+    shared = [own for own in first[1:] if others and all(own in other for other in others)]
+    subjects = {title: f" for {title}" * (len(views) > 1) for title in methods}
+    for title, sentences in methods.items():
+        own = " ".join(sentence for sentence in sentences if sentence not in shared)
+        yield Paragraph((Strong(f"Methods{subjects[title]}. "), own), "quote")
+    if shared:
+        yield Paragraph((Strong("Methods for each of these. "), " ".join(shared)), "quote")
+    for title, subject in subjects.items():
+        yield Paragraph((Strong(f"Results{subject}. "), results_paragraph(views[title])), "quote")
 
 
 def methods_paragraph(view: View) -> str:
-    if view.results.selection.lead is None:
-        return ""
-    lead = view.results.models[view.results.selection.lead]
-    return " ".join([*_fitting(view), *_testing(view, lead), *_predicting(view, lead)])
+    return " ".join(_methods(view)) if view.results.selection.lead else ""
+
+
+def _methods(view: View) -> list[str]:
+    lead = view.results.models[view.results.selection.lead or ""]
+    return [*_fitting(view), *_testing(view, lead), *_predicting(view, lead)]
 
 
 def _fitting(view: View) -> Iterator[str]:

@@ -16,6 +16,7 @@ from adequa.report.document import (
     Text,
     spans,
 )
+from adequa.report.sections.choosing import goals_in_brief
 from adequa.report.sections.model.equation import is_long, legend
 from adequa.report.sections.plan import plan_fact
 from adequa.report.sections.summary import left_out, typical_error
@@ -62,16 +63,16 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
         "Observations",
         "Recommended model",
         "Verdict",
-        "Predictive R²",
+        "Left-out R²",
         "α",
         "Typical error",
         "Details",
     ]
     columns = [
-        Column(title, numeric=title in ("Observations", "Predictive R²", "α", "Typical error"))
+        Column(title, numeric=title in ("Observations", "Left-out R²", "α", "Typical error"))
         for title in titles
     ]
-    note = "Predictive R² and the typical error come from cross-validation, or else from the control mixes."
+    note = "The left-out R² and the typical error come from cross-validation, or else from the control mixes."
     yield Table("overview", "The recommended model for each response", columns, rows, note)
     for view in views.values():
         shown = view.model(view.results.recommended) if view.results.recommended else None
@@ -84,6 +85,7 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
             yield Formula(equation(shown))
             first, _, rest = legend(shown).removeprefix(f"ŷ is the predicted {view.response}").partition(" ")
             yield Paragraph((Once("ŷ is the predicted value. "), Once(rest if first else "")), "note")
+    yield from goals_in_brief(views)
     for view in views.values():
         yield from (
             Paragraph((Strong(f"Plan for {view.response}: "), *spans(own))) for _, own in plan_fact(view)

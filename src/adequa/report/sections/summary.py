@@ -176,6 +176,11 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
             Strong(f"The primary model, {primary}, cannot be estimated. "),
             results.models[primary].reasons[0].text,
         )
+    if view.part.study.specimens and not view.part.dataset.averaged:
+        yield (
+            Strong("Each specimen counts as an observation, as the study declares. "),
+            "If a row's specimens came from one batch, the tests and intervals are too generous.",
+        )
     if model.alpha and model.alpha > 0.05:
         yield (
             Strong(f"α = {short(model.alpha, 3)} is more lenient than the usual 0.05: "),
