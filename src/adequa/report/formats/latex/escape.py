@@ -19,11 +19,14 @@ MATHS = {
     **{"−": "-", "<": "<", ">": ">", "′": "{}'", "″": "{}''"},
 }
 COMMANDS = {
-    **{sign: "\\" + sign for sign in "%_&#${}"},
+    **{sign: "\\" + sign for sign in "%_&#$"},
     **{sign: "{" + sign + "}" for sign in "[]*"},  # they would be read as part of the command before them
-    "\\": r"\textbackslash{}",
-    "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
+    # LaTeX's default fonts lack these, or borrow them from mathematics, which has no typewriter face.
+    "\\": r"\adequalatin{\textbackslash}",
+    "|": r"\adequalatin{\textbar}",
+    "{": r"\adequalatin{\{}",
+    "}": r"\adequalatin{\}}",
     "~": r"\adequalatin{\textasciitilde}",
     "^": r"\adequalatin{\textasciicircum}",
     '"': r"\adequalatin{\textquotedbl}",
