@@ -52,13 +52,14 @@ class Moments:
         real = np.take_along_axis(active, columns, axis=1)
         # What the inactive columns explained goes back into the residuals.
         back = np.column_stack([self.start * ~active, np.ones(len(active))])
+        returned = np.flatnonzero(back.any(0))  # of a model that grows, hardly any
         places = np.column_stack([columns, np.full(len(active), q)])
         keep = np.column_stack([real, np.ones(len(active), bool)])
         tables = np.arange(len(active))[:, None]
 
         def cut(products: Floats) -> Floats:
             new = products[tables[..., None], places[:, :, None], places[:, None]]
-            edge = (products @ back[..., None])[..., 0]
+            edge = (back[:, None, returned] @ products[:, returned])[:, 0]
             new[:, -1] = new[:, :, -1] = edge[tables, places]
             new[:, -1, -1] = np.sum(edge * back, axis=1)
             return new if real.all() else new * (keep[:, :, None] & keep[:, None])
@@ -127,12 +128,16 @@ def _products(matrix: Floats, last: Floats, labels: Ints | None, wanted: range) 
     q = matrix.shape[1] + 1
     products = np.zeros((len(wanted), q, q))
     for block in row_blocks(len(last), q):
-        rows, ends = np.column_stack([matrix[block], last[block]]), [0, block.stop]
+        order: Ints | slice = slice(None)
+        ends = [0, block.stop]
         if labels is not None:
-            order = np.argsort(labels[block].astype(np.min_scalar_type(labels[block].max())), kind="stable")
-            ends = np.searchsorted(labels[block][order], [*wanted, wanted.stop]).tolist()
-            rows = rows.take(order[: ends[-1]], axis=0)
+            ranked = np.argsort(labels[block].astype(np.min_scalar_type(labels[block].max())), kind="stable")
+            limits = np.searchsorted(labels[block][ranked], [*wanted, wanted.stop])
+            order, ends = ranked[limits[0] : limits[-1]], (limits - limits[0]).tolist()
+        rows = np.column_stack([matrix[block][order], last[block][order]])
         for index, (start, stop) in enumerate(pairwise(ends)):
-            if stop > start:
+            if not block.start:
+                np.matmul(rows[start:stop].T, rows[start:stop], out=products[index])
+            elif stop > start:
                 products[index] += rows[start:stop].T @ rows[start:stop]
     return products
