@@ -60,6 +60,23 @@ def test_a_result_measured_once_for_each_mix_loses_nothing_in_the_rows_of_other_
     assert "10 of the 24 rows were left out" in first_page(document_of(frame, group="mix", **keys))
 
 
+def test_a_mix_typed_in_its_first_row_alone_loses_nothing_in_the_others():
+    mixes = surface(n=12).assign(mix=list("ABCDEFGHIJKL"), age=7)
+    frame = pd.concat([mixes, pd.DataFrame({"age": [28] * 12})], ignore_index=True)
+    keys = {"predictors": ["a", "b"], "models": LINE}
+    assert "left out (" not in first_page(document_of(frame, id="mix", **keys))
+    frame.loc[12, "a"] = 5.0
+    assert "1 of the 24 rows was left out" in first_page(document_of(frame, id="mix", **keys))
+
+
+def test_a_row_that_lacks_several_values_counts_once():
+    frame = surface(n=30)
+    frame.loc[:3, "a"] = frame.loc[2:5, "b"] = frame.loc[5:6, "y"] = np.nan
+    document = document_of(frame, predictors=["a", "b"], models=LINE)
+    assert "7 of the 30 rows were left out (4: no value for a; 4: no value for b; 2:" in first_page(document)
+    assert "leaving out 7 of 30 rows" in document.headlines["Methods"]
+
+
 def test_page_one_says_so_where_each_specimen_counts_as_an_observation():
     frame = surface(n=12).assign(second=lambda own: own.y + own.c / 50).rename(columns={"y": "first"})
     keys = {"specimens": ["first", "second"], "predictors": ["a", "b"], "models": LINE}

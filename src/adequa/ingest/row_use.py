@@ -52,7 +52,7 @@ def select_rows(extract: Extract, study: Study) -> Selection:
         for name in study.specimens or [study.response]
     ]
     gaps[study.response] = np.all(measured, 0)
-    leave_out({FURTHER_ROW: _further_rows(names, gaps[study.response], kept)})
+    leave_out({FURTHER_ROW: _further_rows(names, gaps, kept)})
     leave_out(
         {
             **{f"no value for {name}": rows for name, rows in gaps.items()},
@@ -67,9 +67,9 @@ def select_rows(extract: Extract, study: Study) -> Selection:
     return selection
 
 
-def _further_rows(names: Names, is_blank: Mask, kept: Mask) -> Mask:
+def _further_rows(names: Names, gaps: dict[str, Mask], kept: Mask) -> Mask:
     """A result such as slump stands in one row of its mix. Its rows for other ages then lack nothing."""
-    study = names.study
+    study, is_blank = names.study, gaps[names.study.response]
     if not ((mix := study.group or study.id) and (is_blank & kept).any()):
         return np.zeros_like(kept)
     numbers, labels = candidate_columns(study)
@@ -77,8 +77,12 @@ def _further_rows(names: Names, is_blank: Mask, kept: Mask) -> Mask:
     keys = [*(own.codes for own in columns.labels.values()), *columns.numbers.values()]
     batches = row_ranks(keys, all_tied(columns.size))
     results = np.bincount(batches, kept & ~is_blank)
-    is_named = ~columns.labels[mix].equal_to("")
-    return is_blank & is_named & (results[batches] == 1) & (results.max() == 1)
+    is_further = np.where(
+        columns.labels[mix].equal_to(""),
+        np.all(list(gaps.values()), axis=0),  # the mix was typed in its first row alone
+        (results[batches] == 1) & (results.max() == 1),
+    )
+    return is_blank & is_further
 
 
 def condition(names: Names, key: str, text: str | None, default: float) -> Floats:

@@ -101,7 +101,7 @@ def _refuse_unless_numbers(measured: list[Column]) -> None:
 
 def _explain_reading(layout: Layout, notes: list[str], draft: Draft) -> None:
     told = [note for note in notes if not note.startswith("The parts were stacked")]
-    draft.reasons["data"] = [" ".join(told), *layout.target.reasons, *draft.reasons.get("data", [])]
+    draft.reasons["data"] = [*told, *layout.target.reasons, *draft.reasons.get("data", [])]
 
 
 def _unit_in(titles: list[str]) -> str:

@@ -10,7 +10,7 @@ from adequa.errors import listing
 from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import folded
 
-FURTHER_ROW = "its mix has this result in another row"  # a reason to pass a row over, and no loss
+FURTHER_ROW = "a further row of a mix that has one result"  # a reason to pass a row over, and no loss
 
 
 class Labels(Struct, frozen=True):

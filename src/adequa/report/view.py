@@ -15,7 +15,7 @@ from adequa.formatting import SUPERSCRIPTS, number, raised, short, titled, with_
 from adequa.records.details import ModelDetail
 from adequa.records.experiment import Experiment
 from adequa.records.results import Coefficient, Model, Results, Verdict
-from adequa.records.table import FURTHER_ROW, Columns, Observations
+from adequa.records.table import FURTHER_ROW, Columns, LeftOut, Observations
 from adequa.report.document import Heading, Ref
 from adequa.report.fonts import lacking
 from adequa.report.inputs import AnalysedResponse
@@ -163,10 +163,20 @@ class View:
             counts = {
                 f"{why} the condition {own.condition}": count for why, count in removed.items() if count
             }
-        for group in self.part.dataset.left_out[len(self.part.extract.left_out) :]:
-            if group.reason != FURTHER_ROW:
-                counts[group.reason] = counts.get(group.reason, 0) + len(group.rows)
+        for group in self._lost:
+            counts[group.reason] = counts.get(group.reason, 0) + len(group.rows)
         return counts
+
+    @cached_property
+    def total_left_out(self) -> int:
+        """A row that lacks several values counts once."""
+        rows = {(group.part, row) for group in self._lost for row in group.rows.tolist()}
+        return len(rows) + (filtered.count if (filtered := self.part.extract.filtered) else 0)
+
+    @property
+    def _lost(self) -> list[LeftOut]:
+        by_the_study = self.part.dataset.left_out[len(self.part.extract.left_out) :]
+        return [group for group in by_the_study if group.reason != FURTHER_ROW]
 
     @cached_property
     def standing(self) -> dict[str, str]:

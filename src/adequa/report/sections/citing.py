@@ -82,7 +82,7 @@ def _fitting(view: View) -> Iterator[str]:
     if counts := view.rows_left_out:
         reasons = "; ".join(reason.removeprefix("excluded: ") for reason in counts)
         yield (
-            f"This was after leaving out {sum(counts.values()):,} of {counted(dataset.rows_read, 'row')} "
+            f"This was after leaving out {view.total_left_out:,} of {counted(dataset.rows_read, 'row')} "
             f"({in_words(reasons)})."
         )
     compared = view.experiment and view.experiment.comparison

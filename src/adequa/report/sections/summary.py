@@ -152,7 +152,7 @@ def _reasons(lead: ModelView) -> Iterator[Text]:
 def left_out(view: View) -> Iterator[Text]:
     """How many rows of data no model saw, and why."""
     if counts := view.rows_left_out:
-        total, largest = sum(counts.values()), sorted(counts.items(), key=lambda each: -each[1])
+        total, largest = view.total_left_out, sorted(counts.items(), key=lambda each: -each[1])
         reasons = [
             f"{count:,}: {reason}" if counts[reason] < total else reason for reason, count in largest[:3]
         ]
