@@ -36,6 +36,27 @@ def test_half_a_name_is_not_enough_where_it_is_shared(tmp_path, name):
         read(text_file(tmp_path, AGES), needs(name))
 
 
+@pytest.mark.parametrize("marks", ["A,B,C", "1,2,3", "Cube 1,Cube 2,Cube 3", "I,II,III"])
+@pytest.mark.parametrize("top", ["7 days,,,28 days,,", ",7 days,,,28 days,"])
+def test_a_heading_typed_over_the_middle_specimen_is_that_of_them_all(tmp_path, top, marks):
+    content = f"Mix,x,{top},z\n,,{marks},{marks},\nM1,1,20,21,22,30,31,32,5\nM2,2,23,24,25,33,34,35,6\n"
+    names = [f"{age} days {mark}" for age in (7, 28) for mark in marks.split(",")]
+    extract = read(text_file(tmp_path, content), needs(names))
+    assert [values(extract, name)[0] for name in names] == [20, 21, 22, 30, 31, 32]
+
+
+def test_a_heading_in_the_middle_of_the_top_of_three_lines(tmp_path):
+    rows = [
+        ["Mix", "x", None, None, "Strength"],
+        [None, None, "7 days", None, "28 days"],
+        [None, None, "A", "B", "A", "B"],
+        ["M1", 1, 20, 21, 30, 31],
+        ["M2", 2, 22, 23, 32, 33],
+    ]
+    extract = read(workbook(tmp_path, rows), needs("Strength 7 days A"), header_row=[1, 2, 3])
+    assert values(extract, "Strength 7 days A") == [20, 22]
+
+
 def test_numbered_specimens_under_a_merged_heading(tmp_path):
     rows = [["Mix", "x", "Cube", None, "z"], [None, None, 1, 2], ["M1", 1, 30, 31, 5], ["M2", 2, 32, 33, 6]]
     extract = read(

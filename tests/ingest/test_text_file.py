@@ -40,6 +40,11 @@ def test_encodings(tmp_path, name, encoding):
     assert values(read(path, needs(name)), name) == [1.5, 2.5]
 
 
+def test_a_degree_sign_alone_does_not_make_a_file_cyrillic(tmp_path):
+    path = text_file(tmp_path, "x;Curing (°C);y\n1;20;1,5\n2;60;2,5\n".encode("cp1252"))
+    assert "read as CP1252" in said(read(path))
+
+
 def test_another_code_page_is_declared(tmp_path):
     path = text_file(tmp_path, "Wytrzymałość;x\n1,5;2\n".encode("cp1250"))
     with pytest.raises(InputError, match=r"data\.encoding"):

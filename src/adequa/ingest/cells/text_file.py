@@ -56,10 +56,12 @@ def read_text(path: Path, source: Place) -> Grid:
 
 
 def likely_encoding(content: bytes, among: list[str]) -> str | None:
-    """The best of these encodings. Valid UTF-8 is UTF-8, however the detector ranks it."""
+    """The best of these, and of equals the first. Valid UTF-8 is UTF-8, however the detector ranks it."""
     matches = from_bytes(content, cp_isolation=among, threshold=np.inf, preemptive_behaviour=False)
-    possible = [name for match in matches for name in match.could_be_from_charset]
-    return "utf_8" if "utf_8" in possible else next(iter(possible), None)
+    alike = [match.could_be_from_charset for match in matches]  # each of these gives one and the same text
+    if any("utf_8" in names for names in alike):
+        return "utf_8"
+    return next((name for names in alike for name in among if name in names), None)
 
 
 def _survey(content: bytes, source: Place) -> tuple[str, int, bool]:

@@ -10,6 +10,7 @@ from adequa.errors import InputError
 from adequa.ingest.cells.grid import Grid
 from adequa.ingest.cells.numbers import DASHES, ERROR, any_quantity, is_gap
 from adequa.ingest.cells.units import BRACKETED, is_unit, split_unit, unbracketed
+from adequa.ingest.table.spans import spanning
 from adequa.study.columns import folded
 
 ROWS_SEARCHED = 500  # that are not empty
@@ -192,11 +193,7 @@ class _Top:
         for merge in merges:
             if text := self.cells(merge.top).get(merge.left):
                 cells |= dict.fromkeys(range(merge.left, min(merge.right + 1, len(self.grid.columns))), text)
-        if not any(merge.right > merge.left for merge in merges):
-            for column in sorted(under):  # saved as text, a merged heading leaves blanks
-                if column not in cells and column - 1 in cells and column - 1 in under:
-                    cells[column] = cells[column - 1]
-        return cells
+        return cells if any(merge.right > merge.left for merge in merges) else spanning(cells, under)
 
     def _holds_units(self, row: int) -> bool:
         cells = self.cells(row)
