@@ -36,7 +36,9 @@ def test_half_a_name_is_not_enough_where_it_is_shared(tmp_path, name):
         read(text_file(tmp_path, AGES), needs(name))
 
 
-@pytest.mark.parametrize("marks", ["A,B,C", "1,2,3", "Cube 1,Cube 2,Cube 3", "I,II,III"])
+@pytest.mark.parametrize(
+    "marks", ["A,B,C", "1,2,3", "Cube 1,Cube 2,Cube 3", "I,II,III", "C1,C2,C3", "s1,s2,s3"]
+)
 @pytest.mark.parametrize("top", ["7 days,,,28 days,,", ",7 days,,,28 days,"])
 def test_a_heading_typed_over_the_middle_specimen_is_that_of_them_all(tmp_path, top, marks):
     content = f"Mix,x,{top},z\n,,{marks},{marks},\nM1,1,20,21,22,30,31,32,5\nM2,2,23,24,25,33,34,35,6\n"

@@ -97,6 +97,13 @@ def test_repeats_are_declared(tmp_path, answer, replicates):
     assert study(tmp_path, {"w/c": WC, "Strength": STRENGTH}, replicates=answer)["replicates"] == replicates
 
 
+@pytest.mark.parametrize("marks", [["1st", "2nd", "3rd"], ["C1", "C2", "C3"], ["S1", "S2", "S3"]])
+def test_specimens_under_a_heading_typed_over_the_middle_one(tmp_path, marks):
+    rows = [["w/c", None, "Strength"], [None, *marks], *zip(WC, *CUBES, strict=True)]
+    found = proposed(workbook(tmp_path, rows))
+    assert (found["specimens"], found["predictors"]) == ([f"Strength {own}" for own in marks], ["w/c"])
+
+
 def test_an_answer_about_rows_leaves_the_cubes_of_a_row_one_batch(tmp_path):
     cubes = {f"Cube {index + 1}": own for index, own in enumerate(CUBES)}
     columns = {"w/c": WC, **cubes, "Slump": (400 * WC - 100 + STRENGTH % 7).round()}

@@ -17,6 +17,7 @@ UNIT = re.compile(
     rf"(?:1/)?{POWERED}(?:\s?[/·⋅*. -]\s?{POWERED})*|(?:wt\.?|vol\.?)?\s?%.*|{POWERED}/{POWERED} .*"
 )
 BRACKETED = re.compile(r"\s*[(\[（]([^()\[\]（）]*)[)\]）]")
+LABEL = re.compile(r"(?!m[2-4])[A-Za-z][0-9]")  # C2 is a cube, and no square coulomb
 LONGEST = 30
 POUND, INCH, FOOT = 0.45359237, 25.4, 304.8
 PSI = POUND * 9.80665 / INCH**2
@@ -37,7 +38,9 @@ SIZES: list[dict[str, float]] = [
 
 @lru_cache(maxsize=4096)
 def is_unit(text: str) -> bool:
-    return len(text) <= LONGEST and bool(UNIT.fullmatch(unicodedata.normalize("NFKC", text).strip()))
+    if len(text) > LONGEST or LABEL.fullmatch(text.strip()):
+        return False
+    return bool(UNIT.fullmatch(unicodedata.normalize("NFKC", text).strip()))
 
 
 def unbracketed(text: str) -> str:

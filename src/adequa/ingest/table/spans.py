@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-COUNTER = re.compile(r"\d+(?:[.,]\d+)?|\b(?:[A-H]|I{1,3})\b", re.IGNORECASE)
+COUNTER = re.compile(r"(\d+(?:[.,]\d+)?)(?:st|nd|rd|th)?|\b([A-H]|I{1,3})\b", re.IGNORECASE)
 
 
 def spanning(headings: dict[int, str], under: dict[int, str]) -> dict[int, str]:
@@ -34,6 +34,4 @@ def _follows(before: str, text: str) -> bool:
 
 
 def _counts(text: str) -> list[tuple[float, str]]:
-    return [
-        (float(own.replace(",", ".")), "") if own[0].isdigit() else (0, own) for own in COUNTER.findall(text)
-    ]
+    return [(float(number.replace(",", ".") or 0), letter) for number, letter in COUNTER.findall(text)]

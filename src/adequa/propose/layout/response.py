@@ -14,6 +14,7 @@ from adequa.stats.arrays import Floats
 from adequa.study.columns import folded, match_name
 
 MARKER = re.compile(r"(?<![\d.,])\d\d?(?![\d%]|[.,]\d| %)|\b(?:[a-h]|i{1,3}|iv|v)\b")
+ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 SERIES = ([str(count) for count in range(1, 100)], list("abcdefgh"), ["i", "ii", "iii", "iv", "v"])
 COUNT = re.compile(r"(?:#|n|no|number)(?: of)? (?:measurement|specimen|cube|sample|test|replicate)s?")
 FILLER = re.compile(r"no|at|of|age|curing|th|st|nd|rd")
@@ -113,7 +114,7 @@ def specimen_families(columns: list[Column]) -> list[Measured]:
     """Columns whose names differ only by A, B, C or 1, 2, 3. The last such mark in a name counts."""
     by_frame: dict[tuple[str, str, str], dict[str, Column]] = {}
     for column in columns:
-        name = folded(column.bare_name)
+        name = ORDINAL.sub("", folded(column.bare_name))
         for found in MARKER.finditer(name) if column.numbers is not None else ():
             before, after = name[: found.start()], name[found.end() :]
             if names.age_in(name) == names.age_in(f"{before}_{after}"):  # the 1 of '1 day' is no specimen
