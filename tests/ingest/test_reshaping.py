@@ -66,6 +66,18 @@ def test_a_blank_on_a_blocks_first_row_takes_nothing_from_the_mix_above(tmp_path
     assert values(reshaped(path, {"fill_down": ["Mix", "x"], "blank_is_zero": "x"})[0], "x") == [5, 5, 0, 0]
 
 
+def test_a_value_in_the_middle_of_each_block_fills_that_block(tmp_path):
+    path = text_file(tmp_path, "Mix,x,y\n,,29\nA,5,30\n,,31\n,,24\nB,,25\n,,26\n,,19\nC,7,20\n,,21\n")
+    extract, _ = reshaped(path, {"fill_down": ["Mix", "x"]})
+    assert values(extract, "x") == [5, 5, 5, None, None, None, 7, 7, 7]
+    assert "from the middle of their block" in said(extract)
+
+
+def test_blocks_of_several_sizes_are_filled_from_above(tmp_path):
+    path = text_file(tmp_path, "x,y\n,29\n5,30\n,31\n,24\n6,25\n,26\n,19\n")
+    assert values(reshaped(path, {"fill_down": "x"})[0], "x") == [None, 5, 5, 5, 6, 6, 6]
+
+
 def test_stacked_rows_are_named_with_their_part(tmp_path):
     path, predictors = workbook(tmp_path, AGES), ["x", "Age (days)"]
     extract, study = reshaped(path, {"stack": STACK}, predictors)

@@ -104,6 +104,21 @@ def test_specimens_under_a_heading_typed_over_the_middle_one(tmp_path, marks):
     assert (found["specimens"], found["predictors"]) == ([f"Strength {own}" for own in marks], ["w/c"])
 
 
+def test_a_mix_and_an_age_typed_in_the_middle_of_their_cubes(tmp_path):
+    ash, ages = np.repeat([0, 10, 20, 30], 9), np.tile(np.repeat([7, 14, 28], 3), 4)
+    strength = (20 + 5 * np.log(ages) - 0.2 * ash + np.random.default_rng(1).normal(0, 0.5, 36)).round(1)
+    typed = {
+        "Ash (%)": np.where(np.arange(36) % 9 == 4, ash, None),
+        "Age": np.where(np.arange(36) % 3 == 1, ages, None),
+        "Strength": strength,
+    }
+    path = workbook(tmp_path, [list(typed), *zip(*typed.values(), strict=True)])
+    fitted = observed(path).fitted
+    assert fitted.response == pytest.approx(strength.reshape(12, 3).mean(axis=1))
+    assert fitted.columns.numbers["Ash (%)"].tolist() == ash[::3].tolist()
+    assert fitted.columns.numbers["Age"].tolist() == ages[::3].tolist()
+
+
 def test_an_answer_about_rows_leaves_the_cubes_of_a_row_one_batch(tmp_path):
     cubes = {f"Cube {index + 1}": own for index, own in enumerate(CUBES)}
     columns = {"w/c": WC, **cubes, "Slump": (400 * WC - 100 + STRENGTH % 7).round()}

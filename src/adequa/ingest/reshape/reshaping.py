@@ -114,7 +114,9 @@ def _filled(table: Table, picked: Ints | None, names: list[str], notes: list[str
         filled[piece] = replace(piece, picked=piece.rows[rows])
     count = int((filled[pieces[0]].rows != pieces[0].rows).sum())
     columns = listing([f"'{piece.heading.name}'" for piece in pieces])
-    notes.append(f"{counted(count, 'row')} of '{table.name}' took {columns} from above (fill_down).")
+    is_centred = any((new.rows > piece.rows).any() for piece, new in filled.items())
+    place = "the middle of their block" if is_centred else "above"
+    notes.append(f"{counted(count, 'row')} of '{table.name}' took {columns} from {place} (fill_down).")
     return replace(block, layers=[Pieces([filled.get(piece, piece) for piece in own.all])])
 
 

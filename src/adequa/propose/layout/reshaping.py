@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from adequa.ingest.cells.column import Cells
-from adequa.ingest.reshape.fill_down import has_own_value
+from adequa.ingest.reshape.fill_down import block_starts, has_own_value
 from adequa.ingest.reshape.join import label_key
 from adequa.ingest.table.table import Tables
 from adequa.propose.layout.opening import Opened
@@ -120,13 +120,13 @@ def _measured_names(target: Target) -> list[str]:
 
 
 def _typed_once(source: Source) -> list[str]:
-    """The columns that are typed on the first row of each block only. The outermost comes first."""
+    """The columns that are typed on one row of each block only. The outermost comes first."""
     result = source.result
     if result.columns[0].numbers is None:
         return []
     rows = ~np.isnan(result.means)
     columns = [own for own in source.opened.columns if not own.obstacle and own not in result.columns]
-    typed = {column: has_own_value(column.pieces[0].cells) for column in columns}
+    typed = {column: block_starts(has_own_value(column.pieces[0].cells)) for column in columns}
     sparse = [column for column in columns if typed[column].any() and not typed[column][rows].all()]
     sparse = [column for column in sparse if not restates(column, result)]
     labels = [own for own in columns if own.labels is not None and typed[own].all()]
@@ -156,7 +156,7 @@ def _starts_blocks(column: Column, typed: Mask, is_first: bool, labels: list[Col
         return False
     if column.numbers is None:
         return is_first or is_regular
-    blocks, values = np.cumsum(typed, dtype=np.int64), column.values[typed]
+    blocks, values = np.cumsum(typed, dtype=np.int64), column.values
     is_named = any(
         is_constant_within(own.codes, blocks) and is_constant_within(blocks, own.codes) for own in labels
     )
