@@ -119,6 +119,22 @@ def test_a_mix_and_an_age_typed_in_the_middle_of_their_cubes(tmp_path):
     assert fitted.columns.numbers["Age"].tolist() == ages[::3].tolist()
 
 
+def test_tables_side_by_side_are_refused_where_the_result_is_in_several(tmp_path):
+    top = ["Strength at 7 days", None, None, "Strength at 28 days", None, None, "Density"]
+    rows = [[wc, y - 9, None, wc, y, None, wc, 2500 - y] for wc, y in zip(WC, STRENGTH, strict=True)]
+    path = workbook(tmp_path, [top, ["w/c", "Result", None] * 3, *rows])
+    with pytest.raises(InputError, match="side by side, the next from column D"):
+        proposed(path)
+    assert observed(path, "Density Result").fitted.n == 4
+
+
+@pytest.mark.parametrize("plain", ["RHA0", "Control"])
+def test_mixes_across_that_are_named_by_their_dosage(tmp_path, plain):
+    rows = [[age, *(10 + 6 * np.log(age) + np.array([0, 2, 1, -3])).round(1)] for age in (7, 14, 28)]
+    path = workbook(tmp_path, [["Strength"], [], ["Age (days)", plain, "RHA5", "RHA10", "RHA20"], *rows])
+    assert sorted(set(observed(path).fitted.columns.numbers["RHA"])) == [0, 5, 10, 20]
+
+
 def test_an_answer_about_rows_leaves_the_cubes_of_a_row_one_batch(tmp_path):
     cubes = {f"Cube {index + 1}": own for index, own in enumerate(CUBES)}
     columns = {"w/c": WC, **cubes, "Slump": (400 * WC - 100 + STRENGTH % 7).round()}

@@ -96,7 +96,8 @@ def _unnamed(results: list[Measured]) -> list[Measured]:
     """Specimens or ages whose headings leave the quantity unsaid, but for one word in any language."""
     groups: dict[tuple[str, ...], list[Measured]] = {}
     for each in results:
-        is_setting = names.names_a_setting(each.name) and "%" not in each.name
+        is_dosed = names.NUMBER.search(each.name) and any(map(names.ADDITION.fullmatch, each.quantity))
+        is_setting = names.names_a_setting(each.name) and not ("%" in each.name or is_dosed)  # RHA10 is a mix
         is_other = any(names.RESULT.fullmatch(word) for word in each.quantity) or is_setting
         has_level = names.NUMBER.search(each.name) or names.PLAIN_MIX.fullmatch(words_of(each.name))
         if not is_other and (are_alike(each.grid) if len(each.columns) > 1 else has_level):

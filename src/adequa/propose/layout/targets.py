@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from adequa.errors import InputError, listing, suggestion
+from adequa.ingest.cells.grid import letter
 from adequa.ingest.reshape.join import label_key
 from adequa.propose.choices import Choices, Question
 from adequa.propose.layout.opening import Opened
@@ -73,7 +74,26 @@ def find_targets(
         for result in results * (rank == surest)
         for under in _sections(each)
     ]
+    for each in dict.fromkeys(own.opened for own in sources):
+        _refuse_tables_side_by_side(each, [own.result for own in sources if own.opened is each])
     return [target for group in _by_quantity(sources) for target in _targets(group, asked, tables, questions)]
+
+
+def _refuse_tables_side_by_side(opened: Opened, results: list[Measured]) -> None:
+    """Read as one table, each one's settings would pass for results."""
+    runs: dict[int, list[str]] = {}  # the headings between empty columns, by where they start
+    for column, heading in sorted(opened.table.headings.items()):
+        start = max(runs) if column - 1 in opened.table.headings else column
+        runs.setdefault(start, []).extend(heading.lines[-1:])
+    places = [own.columns[0].pieces[0].column or 0 for own in results]
+    used = [start for start, run in runs.items() if any(0 <= own - start < len(run) for own in places)]
+    twins = [start for start in used if runs[start] == runs[min(runs)]]
+    if len(twins) > 1 and len(runs[twins[0]]) > 1:
+        raise InputError(
+            f"{opened.table.grid.place}: several tables stand side by side, the next from column "
+            f"{letter(twins[1])}. Move them under each other, or each to a sheet of its own.",
+            key="TABLE",
+        )
 
 
 def _names(opened: Opened) -> list[str]:
