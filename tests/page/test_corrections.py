@@ -166,6 +166,20 @@ def test_a_word_keeps_the_values_of_the_others_under_any_name_of_its_column(cube
     assert "in 5 observations" in page.words and "some = 0.5" in page.words
 
 
+def test_a_filled_cell_shows_the_value_that_it_takes(cubes):
+    cubes.project.write("data/cubes.csv", "Ash,y\n,29\n5,30\n,31\n,24\n10,25\n,26\n,19\n20,20\n,21\n")
+    data = {"file": "data/cubes.csv", "fill_down": "Ash"}
+    cubes.project.study(data=data, response="y", predictors=["Ash"], replicates="specimens", id=None)
+    assert re.findall(r'"Filled down">(\d+)<', cubes.get("sheet").text) == ["5", "5", "10", "10", "20", "20"]
+
+
+def test_rows_that_were_mixed_apart_do_not_make_their_cubes_independent(cubes):
+    cubes.project.study(replicates="independent")
+    cubes.get("sheet")
+    assert "in 24 observations" in cubes.role("Slump", "specimen", response="Both").words
+    assert cubes.study.replicates == "specimens"
+
+
 def test_fill_down_and_join(cubes, tmp_path):
     results = [["Mix", "Load", "Strength"]] + [
         [f"M{n // 2}" * (n % 2 == 0), n, 30 + n * n % 7] for n in range(10)

@@ -41,6 +41,8 @@ def give_role(keys: Keys, reading: Reading, name: str, role: str) -> None:
         _refuse_unless_measured(column, reading)
         keys["specimens"] = [*_without(measured, gone), name] * (role == "specimen")
         keys["response"] = study.response if role == "specimen" else name
+        if role == "specimen" and not study.specimens and study.replicates:
+            keys["replicates"] = "specimens"  # the earlier answer was about rows, not about a row's cubes
     elif role == "predictor":
         added = _as_predictors(keys, column, reading)
         keys["predictors"] += added

@@ -1,7 +1,7 @@
 """The stretch of a sheet that is on the screen, with what is known of each row and cell."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, product
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from flask import request
 from adequa.editing.reading import RowMark
 from adequa.errors import MOST_FAULTS_SHOWN
 from adequa.ingest.cells.grid import Grid, letter
+from adequa.ingest.reshape.blocks import Block
 from adequa.ingest.table.table import Table
 
 ROWS, COLUMNS, LONGEST_TEXT = 100, 40, 120
@@ -31,7 +32,7 @@ class Row(NamedTuple):
 class Window:
     """At most ROWS by COLUMNS, from where the request says."""
 
-    def __init__(self, table: Table, marks: Sequence[RowMark] = ()) -> None:
+    def __init__(self, table: Table, marks: Sequence[RowMark] = (), blocks: Sequence[Block] = ()) -> None:
         self.table, grid = table, table.grid
         first = table.header.rows[0] - 1 if table.header.rows[0] > 10 else 1
         self.top = max(1, min(request.args.get("top", first, int), grid.height))
@@ -52,6 +53,17 @@ class Window:
         cells = [grid.columns[own].take(slice(self.top - 1, self.bottom)).shown() for own in self.columns]
         texts = [[text[:LONGEST_TEXT] for text in row] for row in zip(*cells, strict=True)]
         self.rows = list(map(Row, numbers.tolist(), kinds, reasons, texts))
+        self.filled = dict(self._filled(block for block in blocks if block.table is table))
+
+    def _filled(self, blocks: Iterable[Block]) -> Iterator[tuple[tuple[int, int], str]]:
+        """What each cell that is filled down takes, by its row's number and its column."""
+        for block in blocks:
+            seen = np.flatnonzero((block.rows >= self.top) & (block.rows <= self.bottom))
+            for piece in block.pieces():
+                if piece.table is self.table and piece.column in self.columns:
+                    own = seen[piece.sheet_rows[seen] != block.rows[seen]]
+                    cells = ((row, piece.column) for row in block.rows[own].tolist())
+                    yield from zip(cells, piece.cells.take(own).shown(), strict=True)
 
 
 def _cell_in(text: str, grid: Grid) -> tuple[str, int] | None:

@@ -57,7 +57,7 @@ def show(name: str) -> str:
     shown: dict[str, Any] = {}
     if table:
         shown = {
-            "window": Window(table, reading.marks),
+            "window": Window(table, reading.marks, reading.blocks),
             "faulty": faulty_cells(texts, table.grid),
             "columns": {
                 piece.column: column

@@ -68,6 +68,8 @@ def _maths(node: Maths) -> str:
             return f'<span class="root">{_maths(body)}</span>'
         case Root(body):
             return f'√<span class="over">{_maths(body)}</span>'
+        case Brackets(Row((name, Atom("relation", "="), level))):  # (Age = 7) stays on one line
+            return f"({_maths(name)}{NO_BREAK_SPACE}={NO_BREAK_SPACE}{_maths(level)})"
         case Brackets(body):
             return f'<span class="brackets">{_maths(body)}</span>' if _is_tall(body) else f"({_maths(body)})"
         case Accent("bar", body):
