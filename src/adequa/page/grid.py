@@ -53,7 +53,8 @@ class Window:
         cells = [grid.columns[own].take(slice(self.top - 1, self.bottom)).shown() for own in self.columns]
         texts = [[text[:LONGEST_TEXT] for text in row] for row in zip(*cells, strict=True)]
         self.rows = list(map(Row, numbers.tolist(), kinds, reasons, texts))
-        self.filled = dict(self._filled(block for block in blocks if block.table is table))
+        filled = self._filled(block for block in blocks if block.table is table)
+        self.filled = {cell: text[:LONGEST_TEXT] for cell, text in filled}
 
     def _filled(self, blocks: Iterable[Block]) -> Iterator[tuple[tuple[int, int], str]]:
         """What each cell that is filled down takes, by its row's number and its column."""

@@ -27,11 +27,11 @@ def filled_from(columns: list[Cells]) -> list[Ints]:
     the amount of the mix above.
     """
     own = [has_own_value(cells) for cells in columns]
-    sources = []
+    first_starts, sources = block_starts(own[0]), []
     for typed in own:
         marks = typed if (typed & ~own[0]).any() else own[0]  # typed beside the first, it shares its blocks
         above = _rows_above(marks)
-        starts = block_starts(marks) if above else marks | block_starts(own[0])
+        starts = np.roll(marks, -above) if above else marks | first_starts
         sources.append(np.maximum.accumulate(np.arange(len(typed)) * starts) + above)
     return sources
 

@@ -71,9 +71,9 @@ def for_all_responses(views: Mapping[str, View]) -> Iterator[Block]:
 
 def goals_in_brief(views: Mapping[str, View]) -> Iterator[Block]:
     """For the first page of a report of several responses."""
-    answers = next(iter(views.values())).part.joint.goals
+    answers, terms = next(iter(views.values())).part.joint.goals, _joint_terms(views)
     for name, answer in islice(answers.items(), MOST_GOALS_IN_BRIEF):
-        mix = answer.weighed and _joint_terms(views).in_words(answer.weighed.setting)
+        mix = answer.weighed and terms.in_words(answer.weighed.setting)
         found = f"{'try ' * answer.to_try}{mix}" if mix else "no mix was found"
         yield Paragraph((Strong(f"Goal “{name}”: "), f"{found} (", Ref(LABEL), ")."))
 
@@ -135,12 +135,13 @@ def _setting_of(tested: Tested, extremes: Extremes) -> Setting:
 
 def _about(view: View, main: Extremes, stationary: Stationary | None, terms: Terms) -> Iterator[str]:
     is_low = view.part.guide.seeks_lowest
-    side, tested = ("lowest", main.lowest_tested) if is_low else ("highest", main.highest_tested)
+    sought, tested = ("lowest", main.lowest_tested) if is_low else ("highest", main.highest_tested)
     best = _setting_of(tested, main)
     at = f"At {terms.in_words(main.at)}, the" if main.at else "The"
     had = f", with {terms.in_words(best)}" * bool(best)
-    yield f"{at} {side} result that was measured is {view.amount(tested.measured)}{had}."
-    yield from () if is_low else alike(main.highest, "the highest")
+    yield f"{at} {sought} result that was measured is {view.amount(tested.measured)}{had}."
+    if not is_low:
+        yield from alike(main.highest, "the highest")
     # Whether high or low is good is the reader's to say.
     for side, answer, moves in (("highest", main.highest, "rise"), ("lowest", main.lowest, "fall")):
         if answer.test_next:

@@ -46,7 +46,7 @@ CONTROL_TESTS = {
 
 def text_to_cite(views: Mapping[str, View]) -> Iterator[Block]:
     """`views` go by their titles. What was done alike for all of them is said once."""
-    methods = {title: _methods(view) for title, view in views.items() if view.results.selection.lead}
+    methods = {title: own for title, view in views.items() if (own := _methods(view))}
     if not methods:
         return
     yield Heading(1, "Text to cite", "citing")
@@ -54,8 +54,8 @@ def text_to_cite(views: Mapping[str, View]) -> Iterator[Block]:
     shared = [own for own in first[1:] if others and all(own in other for other in others)]
     subjects = {title: f" for {title}" * (len(views) > 1) for title in methods}
     for title, sentences in methods.items():
-        own = " ".join(sentence for sentence in sentences if sentence not in shared)
-        yield Paragraph((Strong(f"Methods{subjects[title]}. "), own), "quote")
+        text = " ".join(sentence for sentence in sentences if sentence not in shared)
+        yield Paragraph((Strong(f"Methods{subjects[title]}. "), text), "quote")
     if shared:
         yield Paragraph((Strong("Methods for each of these. "), " ".join(shared)), "quote")
     for title, subject in subjects.items():
@@ -63,11 +63,13 @@ def text_to_cite(views: Mapping[str, View]) -> Iterator[Block]:
 
 
 def methods_paragraph(view: View) -> str:
-    return " ".join(_methods(view)) if view.results.selection.lead else ""
+    return " ".join(_methods(view))
 
 
 def _methods(view: View) -> list[str]:
-    lead = view.results.models[view.results.selection.lead or ""]
+    if view.results.selection.lead is None:
+        return []
+    lead = view.results.models[view.results.selection.lead]
     return [*_fitting(view), *_testing(view, lead), *_predicting(view, lead)]
 
 
