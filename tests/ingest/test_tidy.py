@@ -95,3 +95,12 @@ def test_levels_that_differ_only_in_case_are_not_guessed_at():
     frame.loc[3, "kind"] = "opc"
     with pytest.raises(InputError, match=r"'OPC' \(row 2\) and 'opc' \(row 5\)"):
         dataset(frame, predictors=["a"], factors=["kind"])
+
+
+def test_the_note_on_ages_does_not_advise_counting_specimens_apart():
+    frame = CUBES.assign(age=[7, 28, 7, 28, 7, 7])
+    with_specimens = " ".join(dataset(frame, predictors=["x", "age"], specimens=["p", "q"]).notes)
+    assert "a group that differs in every row" in with_specimens and "independent" not in with_specimens
+    assert "say replicates: independent" in " ".join(
+        dataset(frame, predictors=["x", "age"], response="p").notes
+    )

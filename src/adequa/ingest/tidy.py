@@ -131,10 +131,14 @@ def _notes(study: Study, fitted: Observations) -> list[str]:
         if len(fitted.columns.labels[name].present()) == 1
     ]
     if fitted.groups and not study.group:
+        # `replicates: independent` would also part the specimens of one row.
+        instead = (
+            "name a group that differs in every row" if study.specimens else "say replicates: independent"
+        )
         notes.append(
             "Rows that differ only in age are taken to be one mix, which makes "
-            f"{len(fitted.groups.levels):,} mixes. (Had each row been mixed on its own, the study would say "
-            "replicates: independent.)"
+            f"{len(fitted.groups.levels):,} mixes. (Had each row been mixed on its own, the study would "
+            f"{instead}.)"
         )
     settings = int(fitted.settings.max()) + 1
     if not averages_batches(study) and settings < fitted.n:
