@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 
 from adequa.errors import listing
+from adequa.expressions.syntax import quoted
 from adequa.formatting import number, short
 from adequa.records.goals import Extremes, Optimum, Setting, Stationary, Tested
 from adequa.records.guide import Guide, Worked
@@ -179,7 +180,7 @@ def _worked(shown: ModelView, worked: Worked, terms: Terms, guide: Guide) -> Ite
         # Of a run such as X1, X2, ..., only the first is worked out.
         (name, text, value), *others = run
         yield Formula(
-            Row((*_right(shown, name), equals, *_right(shown, text), equals, *_right(shown, value)))
+            Row((*_right(shown, quoted(name)), equals, *_right(shown, text), equals, *_right(shown, value)))
         )
         if others:
             likewise = [
