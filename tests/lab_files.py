@@ -3,15 +3,17 @@
 import math
 
 import openpyxl
+import pytest
 import yaml
 
 from adequa.ingest.extract import extract_file, extract_files
 from adequa.ingest.tidy import tidy
-from adequa.propose.choices import Choices
+from adequa.propose.choices import Choices, Unsettled
 from adequa.propose.proposal import propose
 from adequa.study.columns import Needs, study_needs
 from adequa.study.data_source import DataSource
 from adequa.study.load import study_from_keys
+from adequa.study.roles import Role
 
 
 def needs(response="y", predictors=("x",), labels=(), ratios=None):
@@ -25,6 +27,11 @@ def text_file(folder, content, name="t.csv"):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def table(folder, columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return text_file(folder, "\n".join(",".join(map(str, row)) for row in rows))
 
 
 def workbook(folder, rows, merges=(), change=None, **other_sheets):
@@ -63,9 +70,26 @@ def by_name(paths):
     return {path.name: path for path in (paths if isinstance(paths, list) else [paths])}
 
 
+def chosen(responses, predictors=None, factors=None, group=None, **others):
+    named = {predictors: Role.PREDICTOR, factors: Role.FACTOR, group: Role.GROUP}
+    return Choices(
+        list(responses or ["Strength"]), {names: role for names, role in named.items() if names}, **others
+    )
+
+
 def proposed(paths, *responses, **choices):
     """The keys of the study that `init` writes."""
-    return yaml.safe_load(propose(by_name(paths), Choices(list(responses or ["Strength"]), **choices)).text())
+    return yaml.safe_load(propose(by_name(paths), chosen(responses, **choices)))
+
+
+def asked(paths, *responses, **choices):
+    """What `init` asks first: for each question, the subjects that are open."""
+    with pytest.raises(Unsettled) as doubt:
+        propose(by_name(paths), chosen(responses, **choices))
+    return {
+        each.field: [item.subject for item in each.items if not item.is_settled]
+        for each in doubt.value.questions
+    }
 
 
 def extracted(paths, **keys):

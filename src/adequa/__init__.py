@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from adequa.api import Analysis, validate
 
 __all__ = ["Analysis", "InputError", "__version__", "validate"]
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,5 @@
 import runpy
+import shlex
 from pathlib import Path
 
 import openpyxl
@@ -44,7 +45,7 @@ def test_nothing_is_overwritten(tmp_path):
     with pytest.raises(InputError, match="differs"):
         init(text_file(tmp_path, TABLE + "M5,0.6,30\n"), "Strength", "second", project)
     assert files(project) == before
-    init(project / "data/t.csv", "w/c", "second", project)
+    init(project / "data/t.csv", "Strength", "second", project)
     assert set(files(project)) - set(before) == {project / "config/studies/second.yaml"}
 
 
@@ -111,11 +112,45 @@ def test_a_doubt_is_asked_at_a_terminal_and_refused_elsewhere(tmp_path, monkeypa
     monkeypatch.setattr("builtins.input", lambda _: "35")
     if not is_terminal:
         assert (main(arguments), project.exists()) == (2, False)
-        assert '--cell "Strength (MPa): 3S=gap"' in capsys.readouterr().err
+        assert "--cell 'Strength (MPa): 3S=gap'" in capsys.readouterr().err
         arguments += ["--cell", "Strength (MPa): 3S=35"]
     assert main(arguments) == 0
     source = load_study(project / "config/studies/t.yaml", project).study.data_source
     assert source.words == {"Strength (MPa)": {"3S": 35}}
+
+
+READINGS = "Wall,Rebound,Age (days),Slump,Strength\n" + "".join(
+    f"{'NESW'[row % 4]}-wall,{25 + row * 7 % 19},{7 * 2 ** (row % 3)},{60 + row},{20 + row * 5 % 17}\n"
+    for row in range(16)
+)
+
+
+@pytest.fixture
+def readings(tmp_path, monkeypatch):
+    monkeypatch.setattr("adequa.cli.main.settle_environment", lambda: None)
+    table = text_file(tmp_path, READINGS, "it's mine.csv")
+    return ["init", str(table), "--response", "Strength", "--name", "t", "--directory", str(tmp_path / "a b")]
+
+
+def test_the_question_shows_values_and_ends_in_a_command_that_runs(readings, tmp_path, capsys):
+    assert (main(readings), (tmp_path / "a b").exists()) == (2, False)
+    told = capsys.readouterr().err
+    assert "N-wall, E-wall, S-wall, W-wall" in told and "25, 32, 39, 27, … (16 values)" in told
+    program, *arguments = shlex.split(told.splitlines()[-1])
+    assert (program, main(arguments)) == ("adequa", 0)
+    study = load_study(tmp_path / "a b/config/studies/t.yaml", tmp_path / "a b").study
+    assert (study.predictors, study.factors) == (["Rebound", "Age (days)"], ["Wall"])
+    assert "CHECK" not in capsys.readouterr().out
+
+
+def test_at_a_terminal_each_column_is_asked_and_a_known_one_can_be_changed(readings, tmp_path, monkeypatch):
+    typed = iter(["?", "s", "", "p", "age (days)", "n", ""])
+    for stream in ("stdin", "stdout"):
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _: next(typed))
+    assert main(readings) == 0
+    study = load_study(tmp_path / "a b/config/studies/t.yaml", tmp_path / "a b").study
+    assert (study.predictors, study.group) == (["Rebound", "Slump"], "Wall")
 
 
 def test_the_printed_command_suits_the_shell():

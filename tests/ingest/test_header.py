@@ -2,7 +2,7 @@ import pytest
 from lab_files import needs, read, said, text_file, values, workbook
 
 from adequa.errors import InputError
-from adequa.ingest.cells.units import split_unit
+from adequa.headings.units import split_unit
 
 AGES = "Mix,x,7 days,,28 days,,Slump\n,,A,B,A,B,\nM1,1,20,21,30,31,80\nM2,2,22,23,32,33,90\n"
 

@@ -53,7 +53,9 @@ def test_an_example_workbook_gives_the_bytes_of_the_command_line(page, tmp_path,
 
 def test_a_wrong_guess_a_bad_cell_a_stopped_build_and_a_restarted_server(page, tmp_path):
     rows = [line.split(",") for line in cubes().splitlines()]
-    rows = [[*row, ("Flow", "10", "20", "30")[place and 1 + place % 3]] for place, row in enumerate(rows)]
+    rows = [
+        [*row, ("Temperature", "10", "20", "30")[place and 1 + place % 3]] for place, row in enumerate(rows)
+    ]
     rows[3][4] = "3O.5"
 
     def table():
@@ -63,13 +65,13 @@ def test_a_wrong_guess_a_bad_cell_a_stopped_build_and_a_restarted_server(page, t
     with served(project.folder) as address:
         start(page, address, table(), "Strength")
         expect(page.locator("td.faulty")).to_have_text("3O.5")
-        page.get_by_label("Number for").fill("30.5")
+        page.get_by_label("number for").fill("30.5")
         press(page, "Continue")
 
-        press(page, "Flow: Predictor")  # it has levels, but was measured
+        press(page, "Temperature: Predictor")  # it has levels, but was measured
         page.get_by_role("radio", name="Not used").check()
         press(page, "Save")
-        expect(page.get_by_role("button", name="Flow: Not used")).to_be_focused()
+        expect(page.get_by_role("button", name="Temperature: Not used")).to_be_focused()
 
         rows[5][2] = "18o"
         page.get_by_label("Replace it").set_input_files(table())
@@ -100,7 +102,7 @@ def test_a_wrong_guess_a_bad_cell_a_stopped_build_and_a_restarted_server(page, t
     typed.build()
     assert word == (typed.report / "report.docx").read_bytes()
     assert set(project.json("results.json")["models"]["linear"]["coefficients"]) >= {"Water", "Cement"}
-    assert "Flow" not in project.read("reports/cubes/results.json")
+    assert "Temperature" not in project.read("reports/cubes/results.json")
 
 
 def test_the_keyboard_alone_corrects_a_column_and_a_phone_needs_no_sideways_scrolling(page, tmp_path):

@@ -45,7 +45,7 @@ def test_the_sheet_shows_what_init_understood_and_why(visitor):
         "Strength": "Result", "Slump": "Not used",
     }  # fmt: skip
     assert marks(page) == {2: "header", 27: "left out"}
-    assert "Slump Not used looks like another result" in page.words
+    assert "Slump Not used another result" in page.words
     assert "Water Predictor an ingredient or a condition" in page.words
 
 
@@ -56,7 +56,7 @@ def test_roles(cubes):
     assert (cubes.study.response, cubes.study.specimens, cubes.study.units) == ("Slump", [], {"Slump": "mm"})
     cubes.role("Cement", "factor")
     cubes.role("Technician", "label")
-    page = cubes.role("Mix", "batch")
+    page = cubes.role("Mix", "group")
     own = cubes.study
     assert (own.predictors, own.factors, own.id, own.group) == (["Water"], ["Cement"], "Technician", "Mix")
     assert roles(page)["Strength"] == "Not used"
@@ -91,7 +91,7 @@ def test_a_new_predictor_is_no_component_of_a_mixture(example):
 
 
 def test_a_ratio_gives_its_parts_and_they_can_be_renamed(visitor):
-    rows = [f"M{n},1:{1 + n % 4 / 2}:{2 + n % 3},{150 + 7 * n},{30 + n * 7 % 11}" for n in range(12)]
+    rows = [f"M{n},1:{1 + n % 4 / 2}:{2 + n % 5},{150 + 7 * n},{30 + n * 7 % 11}" for n in range(12)]
     visitor.start("\n".join(["Mix,Ratio,Water,Strength", *rows]), "Strength")
     visitor.role("Ratio", "unused")
     assert (visitor.study.predictors, visitor.study.ratios) == (["Water"], {})

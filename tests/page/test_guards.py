@@ -132,6 +132,8 @@ def test_an_upload_past_the_reader_s_limit_is_refused_unread(visitor):
 def test_names_and_cells_stay_text(visitor):
     content = table().replace("Water", f"Water {MARKUP}").replace("M2,", f"M2{MARKUP},")
     pages = [visitor.send("/upload", "cubes.csv", content), visitor.start(content, "Strength")]
+    answers = {f"roles:Water {MARKUP}": "predictor", "roles:Cement": "predictor"}
+    pages += [visitor.post(pages[-1].request.full_path, **answers)]
     pages += [visitor.get("row/3"), visitor.get("column", column=f"Water {MARKUP}")]
     pages += [visitor.post("row/3", action="leave-out", reason=MARKUP), visitor.get("column", column=MARKUP)]
     pages += [visitor.post("decide", title=MARKUP, formats="pdf")]

@@ -39,7 +39,7 @@ def test_a_result_must_be_named_and_no_study_is_overwritten(cubes):
 @pytest.mark.parametrize(
     ("content", "asked", "answer", "written"),
     [
-        ("x;Strength\n1;4.920\n2;5.100\n3;5.450\n4;5.700\n", "decimal", {"decimal": "."}, "decimal: ."),
+        ("Ash;Strength\n1;4.920\n2;5.100\n3;5.450\n4;5.700\n", "decimal", {"decimal": "."}, "decimal: ."),
         (
             "w/c,Strength\n" + "".join(f"0.{4 + n // 3},{40 - n}\n" for n in range(12)),
             "replicates",
@@ -62,6 +62,43 @@ def test_a_doubt_is_a_question_and_nothing_is_written_until_it_is_answered(
     assert f'type="radio" name="{asked}"' in page.text and not visitor.path.exists()
     assert "go on to decide" in visitor.post(page.request.full_path, **answer).words
     assert written in visitor.path.read_text()
+
+
+def test_one_screen_asks_what_each_column_is(visitor):
+    rows = [f"{n // 3},{150 + n * 7 % 30},{n * 5 % 13},{'PQ'[n % 2]},{30 + n * n % 17}" for n in range(18)]
+    page = visitor.start("\n".join(["Kiln,Water,Xanthan,Quarry,Strength", *rows]), "Strength")
+    assert re.findall(r'name="roles:(\w+)" value="predictor"', page.text) == [
+        "Kiln",
+        "Xanthan",
+        "Quarry",
+        "Water",
+    ]
+    assert "0, 5, 10, 2, … (13 values)" in page.words and not visitor.path.exists()
+    roles = {"Kiln": "group", "Xanthan": "predictor", "Quarry": "factor", "Water": "unused"}
+    visitor.post(page.request.full_path, **{f"roles:{name}": role for name, role in roles.items()})
+    assert (visitor.study.predictors, visitor.study.factors, visitor.study.group) == (
+        ["Xanthan"],
+        ["Quarry"],
+        "Kiln",
+    )
+    visitor.role("Xanthan", "predictor", age="yes")
+    assert visitor.study.age == ["Xanthan"]
+
+
+def test_a_join_that_would_match_no_row_shows_both_kinds_of_label(visitor, tmp_path):
+    results = [["Mix", "Water", "Strength"], *([f"M{n}", 150 + n, 30 + n * n] for n in range(8))]
+    mixes = [["Mix", "Ash"], *([f"Mix {n}", 5 * n] for n in range(8))]
+    visitor.start(workbook(tmp_path, results, Mixes=mixes).read_bytes(), "Strength", name="t.xlsx")
+    page = visitor.post("join?table=1", by="Mix", called="Mix")
+    assert re.search("labels differ: 'M0', .* and 'Mix 0'", page.words) and not visitor.study.data_source.join
+
+
+def test_results_go_by_their_own_names(example):
+    visitor = example("box-behnken")
+    names = [study.response for study in visitor.file.parts.values()]
+    tabs = re.search(r'aria-label="Results">(.*?)</nav>', visitor.get("sheet").text, re.S)[1]
+    assert re.findall(r">([^<]+)</a>", tabs) == names
+    assert set(names) <= set(re.findall(r"<option>(.*?)</option>", visitor.get("decide").text))
 
 
 def test_a_cell_that_stops_the_proposal_is_shown_in_its_place(visitor, tmp_path):
@@ -153,7 +190,7 @@ def test_decisions(cubes):
     assert "Tick at least one" in cubes.post("decide", listed_0="yes").words
     assert "Remove the goal" in cubes.role("Cement", "unused").words
     assert cubes.path.read_bytes() == before
-    cubes.post("decide", drop="goal-1")
+    cubes.post("decide", drop="Lowest 0.12 * Cement")
     assert (cubes.study.goals, cubes.study.models, cubes.study.primary) == ({}, {}, None)
 
 

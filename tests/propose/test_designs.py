@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from lab_files import extracted, observed, proposed, workbook
+from lab_files import asked, extracted, observed, proposed, workbook
 
 from adequa.analysis import analyse
 from adequa.ingest.extract import extract_file
@@ -82,7 +82,9 @@ def test_a_lattice_in_ratios_at_three_ages_has_age_as_its_process(tmp_path):
         ]
         for at, ((water, sand, stone), result) in enumerate(zip(mixes, results, strict=True))
     ]
-    path = workbook(tmp_path, [["Point", "w/c", "Mix", "7 days", "14 days", "28 days"], *rows])
+    path = workbook(
+        tmp_path, [["Strength"], [], ["Point", "w/c", "Mix", "7 days", "14 days", "28 days"], *rows]
+    )
     model = proposed(path)["models"]["scheffe-quadratic"]
     assert (model["process"], model["vertices"][1]) == (["Age (days)"], [0.45, 1, 1.2, 2.6])
     dataset = observed(path, "Strength")
@@ -138,7 +140,9 @@ def test_a_gap_in_a_pseudo_component_leaves_the_real_ones_the_predictors(tmp_pat
     book = openpyxl.load_workbook(ROOT / "data/lattice-sheets-simulated.xlsx")
     book["Mix ratios"]["B5"] = None
     book.save(tmp_path / "gap.xlsx")
-    found = observed(tmp_path / "gap.xlsx", "Compressive strength").fitted
+    assert asked(tmp_path / "gap.xlsx", "Compressive strength") == {"roles": ["X1"]}
+    named = "X2,X3,X4,X5,Water,Cement,Ash,Sand,Granite"
+    found = observed(tmp_path / "gap.xlsx", "Compressive strength", predictors=named).fitted
     assert list(found.columns.numbers) == ["Water", "Cement", "Ash", "Sand", "Granite"]
 
 

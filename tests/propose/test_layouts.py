@@ -1,4 +1,4 @@
-"""One experiment, typed in random layouts and languages, gives the same observations with no edit."""
+"""One experiment, typed in random layouts and languages, gives the same observations."""
 
 import csv
 import random
@@ -8,6 +8,8 @@ import numpy as np
 import openpyxl
 import pytest
 from lab_files import observed
+
+from adequa.propose.choices import Unsettled
 
 
 class Words(NamedTuple):
@@ -28,6 +30,8 @@ LANGUAGES = [
     for words in (
         "Mix|RHA|Age|days|Cube|Compressive strength|Mean|Control|Slump|Mass",
         "Mezcla|Ceniza|Edad|días|Probeta|Resistencia|Promedio|Patrón|Asentamiento|Masa",
+        "Traço|Cinza|Idade|dias|Corpo de prova|Resistência à compressão|Média|Controle|Abatimento|Massa",
+        "Mélange|Cendres|Âge|jours|Éprouvette|Résistance en compression|Moyenne|Témoin|Affaissement|Masse",
         "Mischung|Flugasche|Alter|Tage|Würfel|Druckfestigkeit|Mittelwert|Referenz|Ausbreitmaß|Masse",
         "Seria|Popiół|Wiek|dni|Próbka|Wytrzymałość|Średnia|Kontrolna|Opad|Masa",
         "Состав|Зола|Возраст|сут|Образец|Прочность|Среднее|Контроль|Осадка|Масса",
@@ -114,6 +118,7 @@ class Experiment:
         layout = draw.choice([self.ages_across, self.cubes_down, self.one_cube_a_row, self.a_table_an_age])
         tables = layout(names, mixes)
         title = draw.choice([[], [[f"4.2 {words.strength}"], []]])
+        self.names_its_result = bool(title) or layout in (self.one_cube_a_row, self.a_table_an_age)
         titles = [f"{age} {words.days}" for age in self.ages] if len(tables) > 1 else ["Sheet"]
         sheets = {name: title + rows for name, rows in zip(titles, tables, strict=True)}
         if len(tables) > 1 and draw.random() < 0.3:
@@ -151,9 +156,16 @@ def saved(sheets, folder, draw):
 def test_every_layout_gives_the_same_observations(tmp_path, first):
     for seed in range(first, first + 50):
         experiment = Experiment(seed)
-        fitted = observed(
-            saved(experiment.sheets(), tmp_path, experiment.draw), experiment.words.strength
-        ).fitted
+        paths, words = saved(experiment.sheets(), tmp_path, experiment.draw), experiment.words
+        try:
+            fitted = observed(paths, words.strength).fitted
+        except Unsettled as doubt:
+            # Only a table that nowhere says what was measured leaves a doubt.
+            ((field, _, (item,)),) = doubt.questions
+            assert (field, experiment.names_its_result) == ("headings", False), seed
+            fitted = observed(
+                paths, words.strength, headings={words.strength: next(iter(item.answers))}
+            ).fitted
         found = sorted(zip(*fitted.columns.numbers.values(), fitted.response, strict=True))
         expected = sorted((*setting, np.mean(cubes)) for setting, cubes in experiment.cubes.items())
         assert (np.shape(found), fitted.columns.labels) == (np.shape(expected), {}), seed

@@ -2,11 +2,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from lab_files import by_name, observed, proposed, text_file, workbook
+from lab_files import asked, observed, proposed, table, text_file, workbook
 
 from adequa.errors import InputError
-from adequa.propose.choices import Choices
-from adequa.propose.proposal import propose
 
 EXAMPLE = Path(__file__).parents[2] / "data" / "cubes-simulated.xlsx"
 RANDOM = np.random.default_rng(5)
@@ -15,11 +13,6 @@ SAND = np.tile([950, 1020, 1100], 4)
 STRENGTH = (80 - 75 * WC + RANDOM.normal(0, 1, 12)).round(1)
 CUBES = (STRENGTH + RANDOM.normal(0, 0.8, (3, 12))).round(1)
 BASE = {"w/c": WC, "Sand": SAND, "Strength": STRENGTH}
-
-
-def table(tmp_path, columns):
-    rows = [columns, *zip(*columns.values(), strict=True)]
-    return text_file(tmp_path, "\n".join(",".join(map(str, row)) for row in rows))
 
 
 def study(tmp_path, columns, *responses, **choices):
@@ -44,7 +37,6 @@ def study(tmp_path, columns, *responses, **choices):
         {"Dichte": RANDOM.integers(2300, 2400, 12)},
         {"Berat": [8.1, 8.2, 8.1, 8.3, 8.2, 8.2, 8.1, 8.3, 8.2, 8.1, 8.2, 8.2]},
         {"Strength at 7 days": np.tile([20, 25, 25, 30], 3)},
-        {"Cast date": np.tile([45001, 45008, 45020, 45020], 3)},
         {"Gegossen": np.tile([45001, 45008, 45020, 45020], 3)},
         {"Published": np.tile([2011, 2016, 2016, 2019], 3)},
         {"A": CUBES[0], "B": CUBES[1], "C": CUBES[2]},
@@ -55,12 +47,11 @@ def test_what_is_never_a_predictor(tmp_path, extra):
     assert (found["predictors"], found.get("factors")) == (["w/c", "Sand"], None)
 
 
-def test_a_count_that_is_the_only_column_or_a_quantity_stays(tmp_path):
-    assert study(tmp_path, {"n": range(12), "Strength": STRENGTH})["predictors"] == ["n"]
-    assert study(tmp_path, {"Age": range(1, 13), "Sand": SAND, "Strength": STRENGTH})["predictors"] == [
-        "Sand",
-        "Age",
-    ]
+def test_a_count_is_a_predictor_if_its_name_or_the_user_says_so(tmp_path):
+    path = table(tmp_path, {"n": range(1, 13), "Strength": STRENGTH})
+    assert (asked(path), proposed(path, predictors="n")["predictors"]) == ({"roles": ["n"]}, ["n"])
+    found = study(tmp_path, {"Age": range(1, 13), "Sand": SAND, "Strength": STRENGTH})
+    assert found["predictors"] == ["Sand", "Age"]
 
 
 @pytest.mark.parametrize(
@@ -68,18 +59,19 @@ def test_a_count_that_is_the_only_column_or_a_quantity_stays(tmp_path):
 )
 def test_specimens_and_their_summaries(tmp_path, names):
     summaries = {
-        "fcm": CUBES.mean(axis=0).round(1),
+        "m": CUBES.mean(axis=0).round(1),
         "s": CUBES.std(axis=0, ddof=1).round(2),
         "CoV": SAND[::-1] ** 2,
     }
-    found = study(tmp_path, {"w/c": WC, "Sand": SAND, **dict(zip(names, CUBES, strict=True)), **summaries})
+    columns = {"w/c": WC, "Sand": SAND, **dict(zip(names, CUBES, strict=True)), **summaries}
+    found = study(tmp_path, columns, headings={"Strength": "B"} if names == "ABC" else {})
     assert (found["response"], found["specimens"]) == ("Strength", list(names))
     assert found["predictors"] == ["w/c", "Sand"]
 
 
 def test_factors_called_a_b_c_are_no_specimens(tmp_path):
     columns = {"A": WC * 100, "B": SAND / 20, "C": [45, 50] * 6, "Yield": STRENGTH}
-    assert study(tmp_path, columns, "Yield")["predictors"] == ["A", "B", "C"]
+    assert asked(table(tmp_path, columns), "Yield") == {"roles": ["C"]}
     with pytest.raises(InputError, match="Did you mean 'Yield'"):
         study(tmp_path, columns, "Yeild")
 
@@ -90,11 +82,6 @@ def test_a_batch_in_several_rows(tmp_path):
     )
     assert (found["id"], found["group"], found["replicates"]) == ("Mix", "Mix", "specimens")
     assert (found["predictors"], list(found["models"])) == (["w/c"], ["linear", "abrams", "bolomey"])
-
-
-@pytest.mark.parametrize(("answer", "replicates"), [(None, "specimens"), ("independent", "independent")])
-def test_repeats_are_declared(tmp_path, answer, replicates):
-    assert study(tmp_path, {"w/c": WC, "Strength": STRENGTH}, replicates=answer)["replicates"] == replicates
 
 
 @pytest.mark.parametrize("marks", [["1st", "2nd", "3rd"], ["C1", "C2", "C3"], ["S1", "S2", "S3"]])
@@ -125,7 +112,7 @@ def test_tables_side_by_side_are_refused_where_the_result_is_in_several(tmp_path
     path = workbook(tmp_path, [top, ["w/c", "Result", None] * 3, *rows])
     with pytest.raises(InputError, match="side by side, the next from column D"):
         proposed(path)
-    assert observed(path, "Density Result").fitted.n == 4
+    assert observed(path, "Density Result", predictors="Density w/c", replicates="specimens").fitted.n == 4
 
 
 @pytest.mark.parametrize("plain", ["RHA0", "Control"])
@@ -148,14 +135,15 @@ def test_control_rows_need_clear_signs(tmp_path):
     found = study(tmp_path, BASE | {"Admixture": ["control", "SP"] * 6})
     assert (found.get("control"), found["factors"]) == (None, ["Admixture"])
     ids = {"Mix": [*(f"N{n}" for n in range(9)), "C1", "C2", "C3"]}
-    assert "control" not in study(tmp_path, ids | BASE)
+    assert list(asked(table(tmp_path, ids | BASE))) == ["controls"]
+    assert "control" not in study(tmp_path, ids | BASE, controls="no")
     assert (
         study(tmp_path, ids | BASE, controls="yes")["control"] == "Mix == 'C1' or Mix == 'C2' or Mix == 'C3'"
     )
 
 
 @pytest.mark.parametrize("none", ["", "-", "–", "Control", "0 (Control)", "Kontrolle", "Brak"])
-@pytest.mark.parametrize("name", ["Ash", "Zusatz"])
+@pytest.mark.parametrize("name", ["Ash", "Cendres volantes"])
 def test_the_plain_mix_stays(tmp_path, name, none):
     found = observed(table(tmp_path, {"w/c": WC, name: [none, 40, 80] * 4, "Strength": STRENGTH}), "Strength")
     assert found.fitted.columns.numbers[name].tolist() == [0, 40, 80] * 4
@@ -168,93 +156,49 @@ def test_a_gap_where_none_is_impossible_costs_its_row(tmp_path, gap):
 
 
 @pytest.mark.parametrize(
-    ("columns", "option", "choices", "keys"),
+    ("columns", "question", "choices", "keys"),
     [
         (
             {"Strength": ["3O.5", *STRENGTH[1:]]},
-            '--cell "Strength: 3O.5=gap"',
+            {"cells": ["Strength: 3O.5"]},
             {"cells": {"3O.5": "30.5"}},
             {"words": {"Strength": {"3O.5": 30.5}}},
         ),
         (
             {"Strength": ["<5", *STRENGTH[1:]]},
-            "--below-limit half",
+            {"below_limit": [""]},
             {"below_limit": "half"},
             {"below_limit": "half"},
         ),
         (
             {"Ash": [0, 40, 80, ""] + [0, 40, 80, 60] * 2},
-            '--cell "Ash: blank=0"',
+            {"cells": ["Ash: blank"]},
             {"cells": {"Ash: blank": "0"}},
             {"blank_is_zero": ["Ash"]},
         ),
         (
             {"Temperature": ["Control", 200, 400, 600] * 3},
-            "Temperature: Control=",
+            {"cells": ["Temperature: Control"]},
             {"cells": {"control": "20"}},
             {"words": {"Temperature": {"Control": 20}}},
         ),
         (
             {"Ash": [10, 40, 80, "lost"] + [10, 40, 80, 60] * 2},
-            "Ash: lost=gap",
+            {"cells": ["Ash: lost"]},
             {"cells": {"lost": "gap"}},
             {"missing": ["lost"]},
         ),
     ],
 )
-def test_a_doubt_that_changes_the_numbers_is_refused_until_settled(tmp_path, columns, option, choices, keys):
-    with pytest.raises(InputError, match=option):
-        study(tmp_path, BASE | columns)
+def test_a_doubt_that_changes_the_numbers_is_refused_until_settled(
+    tmp_path, columns, question, choices, keys
+):
+    assert asked(table(tmp_path, BASE | columns)) == question
     assert study(tmp_path, BASE | columns, **choices)["data"] == {"file": "t.csv", **keys}
 
 
 def test_a_result_that_is_a_word_is_a_gap(tmp_path):
     assert study(tmp_path, BASE | {"Strength": ["broken", *STRENGTH[1:]]})["data"]["missing"] == ["broken"]
-
-
-def test_questions_and_roles_are_data(tmp_path):
-    paths = by_name(table(tmp_path, BASE | {"UPV": STRENGTH[::-1] + 7, "Strength": ["<5", *STRENGTH[1:]]}))
-    proposal = propose(paths, choices := Choices(["Strength"]))
-    roles = proposal.analyses[""].roles
-    assert {name: own.role for name, own in roles.items()} == {
-        "Strength": "response", "UPV": "unused", "w/c": "predictor", "Sand": "predictor"
-    }  # fmt: skip
-    assert (roles["UPV"].reason, roles["UPV"].sources[0].letter) == ("no sign that it was set", "D")
-    (question,) = proposal.open_questions
-    text = propose(paths, choices.answered(question, "zero")).text()
-    assert "below_limit: zero" in text and "  # - UPV  # no sign" in text
-
-
-def test_a_table_without_evident_settings_keeps_its_columns_but_no_copy(tmp_path):
-    measured = {name: RANDOM.uniform(1, 30, 12).round(1) for name in ("alite", "belite")}
-    copies = {
-        "early": (0.6 * STRENGTH + 3 + RANDOM.normal(0, 0.1, 12)).round(1),
-        "R7": RANDOM.uniform(1, 9, 12),
-    }
-    assert study(tmp_path, measured | copies | {"R28": STRENGTH}, "R28")["predictors"] == list(measured)
-    with pytest.raises(InputError, match=r"near copy.*--predictors"):
-        study(tmp_path, {"early": copies["early"], "Strength": STRENGTH})
-
-
-def test_numbered_gauges_alone_make_a_study(tmp_path):
-    gauges = {f"Gauge {count}": (STRENGTH + RANDOM.normal(20, 2, 12)).round(1) for count in (1, 2, 3)}
-    assert study(tmp_path, gauges | {"Load": STRENGTH}, "Load")["predictors"] == list(gauges)
-
-
-def test_what_stays_the_same_within_a_batch_was_set_and_what_varies_was_not(tmp_path):
-    draw = np.random.default_rng(2)
-    columns = {"Lote": np.repeat(list("PQRSTU"), 3), "teor": np.repeat(draw.uniform(1, 9, 6).round(2), 3)}
-    columns |= {"repetição": [1, 2, 3] * 6, "Water": draw.normal(180, 9, 18).round(1)}
-    columns["Strength"] = (np.repeat(draw.normal(30, 5, 6), 3) + draw.normal(0, 1, 18)).round(1)
-    found = study(tmp_path, columns)
-    assert (found["predictors"], found["group"]) == (["teor"], "Lote")
-
-
-def test_a_count_that_moves_the_result_is_a_setting(tmp_path):
-    columns = {"w/c": WC, "Lagen": [1, 2, 3] * 4}
-    assert study(tmp_path, columns | {"Strength": STRENGTH})["predictors"] == ["w/c"]
-    moved = STRENGTH + 6 * np.array(columns["Lagen"])
-    assert study(tmp_path, columns | {"Strength": moved})["predictors"] == ["w/c", "Lagen"]
 
 
 def test_predictors_and_several_responses_can_be_named(tmp_path):
@@ -273,7 +217,7 @@ def test_predictors_and_several_responses_can_be_named(tmp_path):
 def test_too_few_rows_for_the_columns_is_a_question(tmp_path):
     names = ["Cement", "Water", "Sand", "Gravel", "Slag", "Ash", "Fibre", "Temp", "Strength"]
     columns = {name: RANDOM.uniform(10, 90, 7).round(1) for name in names}
-    with pytest.raises(InputError, match=r"7 rows are too few.*--predictors"):
+    with pytest.raises(InputError, match="7 mixes cannot tell apart the effects of 8 columns"):
         study(tmp_path, columns)
     assert study(tmp_path, columns, predictors="Water,Ash")["predictors"] == ["Water", "Ash"]
 
@@ -294,35 +238,33 @@ def test_a_ratio_beside_an_age_is_no_mixture(tmp_path):
 def test_awkward_names_survive(tmp_path):
     names = ["on", "a: b # c", "28", "null", "[x]", "it's"]
     columns = {name: np.random.default_rng(n).uniform(1, 2, 12).round(2) for n, name in enumerate(names)}
-    assert study(tmp_path, columns | {"Strength": STRENGTH})["predictors"] == names
+    assert (
+        study(tmp_path, columns | {"Strength": STRENGTH}, predictors=",".join(names))["predictors"] == names
+    )
 
 
 def test_two_sheets_with_the_response_are_a_question(tmp_path):
     rows = [list(BASE), *zip(*(values.tolist() for values in BASE.values()), strict=True)]
     path = workbook(tmp_path, [["Cement", "Price"], ["OPC", 5]], Short=rows[:7], Long=rows)
-    with pytest.raises(InputError, match=r"--sheet Short .* --sheet Long"):
+    with pytest.raises(InputError, match="'Short' and 'Long' each have"):
         proposed(path)
     assert proposed(path, sheet="short")["data"]["sheet"] == "Short"
 
 
 def test_a_decimal_mark_is_never_guessed(tmp_path):
     path = text_file(tmp_path, "Sand;Strength\n950;31\n1.020;35\n1.100;36\n1.200;39\n")
-    with pytest.raises(InputError, match="--decimal"):
-        proposed(path)
+    assert list(asked(path)) == ["decimal"]
     assert observed(path, "Strength", decimal=",").fitted.columns.numbers["Sand"][1] == 1020
 
 
 def test_a_code_page_is_shown_by_a_typed_name_or_else_asked_for(tmp_path):
-    rows = "".join(f"{sand};{value:.0f}\n" for sand, value in zip(SAND, STRENGTH, strict=True))
+    rows = "".join(f"{900 + 10 * row};{value:.0f}\n" for row, value in enumerate(STRENGTH))
     path = text_file(tmp_path, f"Żwir;Wytrzymałość\n{rows}".encode("cp1250"))
     assert proposed(path, "Wytrzymałość")["predictors"] == ["Żwir"]
     path = text_file(tmp_path, f"Żwir;Strength\n{rows}".encode("cp1250"))
-    with pytest.raises(InputError, match=r"--encoding cp1250 \(Central European: Żwir\)"):
-        proposed(path)
+    assert list(asked(path)) == ["encoding"]
     assert proposed(path, encoding="cp1250")["predictors"] == ["Żwir"]
-    assert proposed(text_file(tmp_path, f"Größe;Strength\n{rows}".encode("cp1252")))["predictors"] == [
-        "Größe"
-    ]
+    assert proposed(text_file(tmp_path, f"Água;Strength\n{rows}".encode("cp1252")))["predictors"] == ["Água"]
 
 
 def test_captions_sheets_and_headings_can_each_hold_the_level(tmp_path):
@@ -358,9 +300,9 @@ def test_the_example_workbook():
 @pytest.mark.parametrize(
     ("columns", "words"),
     [
-        ({"No": range(12), "Cement": [350] * 12, "Strength": STRENGTH}, "no column can explain"),
+        ({"Cement": [350] * 12, "Strength": STRENGTH}, "no column can explain"),
         ({"w/c": WC, "Strength": ["high", "low"] * 6}, "holds no numbers"),
-        ({"w/c": WC, "Strength": [30] * 12}, "nothing to explain"),
+        ({"w/c": WC, "Sand": SAND, "Strength": [30] * 12}, "nothing to explain"),
     ],
 )
 def test_tables_that_allow_no_study(tmp_path, columns, words):

@@ -59,7 +59,7 @@ def main(
     listed = Published(
         folder=folder.as_posix(),
         title=file.study.title,
-        headlines={part: headline(own) for part, own in found.items()},
+        headlines={part: headline(own, file.titles[part]) for part, own in found.items()},
         inputs={path: sources.inputs[name] for name, path in study.files.items()},
         files=files,
         warnings=warnings,
@@ -68,10 +68,10 @@ def main(
     write_whole(published, storage.to_json(listed))
 
 
-def headline(results: Results) -> Headline:
+def headline(results: Results, title: str) -> Headline:
     lead = results.selection.lead
     verdict = results.models[lead].verdict if lead else "not_estimable"
-    return Headline(results.response.name, results.n, verdict, verdict_sentence(results))
+    return Headline(results.response.name, results.n, verdict, verdict_sentence(results), title)
 
 
 run_stage("report", main)

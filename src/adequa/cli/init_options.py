@@ -1,15 +1,16 @@
-"""The options of `adequa init`, and the questions that it asks at a terminal in their place."""
+"""The options of `adequa init`."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adequa.errors import InputError
+from adequa.study.roles import Role
 
 if TYPE_CHECKING:
     from adequa.propose.choices import Choices
-    from adequa.propose.proposal import Proposal
+
+SINGLE = ("sheet", "encoding", "decimal", "percentages", "below_limit", "replicates", "controls")
 
 
 def add_init_options(init: argparse.ArgumentParser) -> None:
@@ -22,9 +23,36 @@ def add_init_options(init: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="a measured result; may be repeated",
     )
-    add("--predictors", metavar="A,B,...", help="the columns that explain it (default: those evidently set)")
     add("--name", help="the study's name (default: the table's)")
+    add = init.add_argument_group(
+        "what the columns are",
+        "Once any is given, a column that none of them names is no predictor or factor.",
+    ).add_argument
+    add("--predictors", metavar="A,B,...", help="the numbers that were set, or known beforehand")
+    add("--factors", metavar="A,B,...", help="the categories")
+    add(
+        "--group",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="what rows share, such as a paper; or none",
+    )
     add = init.add_argument_group("answers to what a table may leave in doubt").add_argument
+    add(
+        "--heading",
+        action="append",
+        default=[],
+        metavar="RESPONSE=COLUMN",
+        help="a column that holds the response",
+    )
+    add(
+        "--load",
+        action="append",
+        default=[],
+        metavar="SPECIMEN",
+        help="for a table of loads, in mm: cube:150, cylinder:150, split:150x300, beam:100x100x400, "
+        "centre:40x40x100, area:COLUMN or none",
+    )
     add("--sheet", help="the sheet with the results, or SHEET:ROW for one of several tables on it")
     add("--encoding", help="the code page of a text file, such as cp1250")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
@@ -45,41 +73,43 @@ def choices_from(options: argparse.Namespace) -> "Choices":
     """What the parsed options settle."""
     from adequa.propose.choices import Choices
 
-    for each in options.cell:
-        if "=" not in each:
-            raise InputError(f"--cell: write '{each}=0' with its value, or '{each}=gap'.", key="--cell")
-    cells = {
-        text.strip(): value.strip() for text, _, value in (each.rpartition("=") for each in options.cell)
-    }
-    same = (
-        "predictors",
-        "sheet",
-        "encoding",
-        "decimal",
-        "percentages",
-        "below_limit",
-        "replicates",
-        "controls",
-    )
+    lists = [(options.predictors, Role.PREDICTOR), (options.factors, Role.FACTOR)]
+    lists += [(column, Role.GROUP) for column in options.group]
+    roles = {listed: role for listed, role in lists if listed is not None}
+    if len(roles) < len({pair for pair in lists if pair[0] is not None}):
+        raise InputError("A column is given two roles. Name it once.", key="--predictors")
     return Choices(
-        list(dict.fromkeys(options.response)), cells=cells, **{key: getattr(options, key) for key in same}
+        list(dict.fromkeys(options.response)),
+        roles,
+        _pairs("--heading", options.heading, "Strength=Cube 1"),
+        _pairs("--cell", options.cell, "Slag: blank=0"),
+        options.load,
+        **{field: getattr(options, field) for field in SINGLE},
     )
 
 
-def answered_at_terminal(proposal: "Proposal", choices: "Choices") -> "Choices | None":
-    """With the answer to the first question, or None if there is none or nobody to ask."""
-    questions = proposal.open_questions or proposal.questions
-    if not (questions and sys.stdin.isatty() and sys.stdout.isatty()):
-        return None
-    question = questions[0]
-    print(question.text)
-    for answer, meaning in question.answers.items():
-        print(f"  {answer}{f': {meaning}' * bool(meaning)}{' (default)' * (answer == question.assumed)}")
-    while True:
-        try:
-            answer = input("> ").strip() or question.assumed or ""
-        except EOFError:
-            return None
-        if answer in question.answers or (answer and question.field in ("cells", "predictors", "encoding")):
-            return choices.answered(question, answer)
-        print(f"Type one of: {' '.join(question.answers)}")
+def _pairs(option: str, given: list[str], example: str) -> dict[str, str]:
+    for text in given:
+        if "=" not in text:
+            raise InputError(
+                f"{option}: '{text}' lacks its = and its value. Write it like '{example}'.", key=option
+            )
+    halves = (text.rpartition("=") if option == "--cell" else text.partition("=") for text in given)
+    return {name.strip(): value.strip() for name, _, value in halves}
+
+
+def arguments_for(choices: "Choices") -> list[str]:
+    """The options that make these choices."""
+    pairs = [("--response", response) for response in choices.responses]
+    pairs += [
+        (f"--{field.replace('_', '-')}", value) for field in SINGLE if (value := getattr(choices, field))
+    ]
+    pairs += [("--heading", f"{name}={heading}") for name, heading in choices.headings.items()]
+    pairs += [("--load", load) for load in choices.loads]
+    for option, role in (("--predictors", Role.PREDICTOR), ("--factors", Role.FACTOR)):
+        if names := [name for name, given in choices.roles.items() if given is role]:
+            pairs.append((option, ",".join(names)))
+    pairs += [("--group", name) for name, role in choices.roles.items() if role is Role.GROUP]
+    pairs += [("--cell", f"{subject}={answer}") for subject, answer in choices.cells.items()]
+    # A value that starts with a dash would be taken for an option.
+    return [word for pair in pairs for word in (["=".join(pair)] if pair[1].startswith("-") else pair)]

@@ -7,8 +7,12 @@ from pathlib import Path
 
 
 def run_command(study: str, directory: Path) -> str:
+    return command(["run", study], directory)
+
+
+def command(arguments: list[str], directory: Path) -> str:
     elsewhere = [] if directory.resolve() == Path.cwd() else ["--directory", str(directory)]
-    return f"adequa run {as_typed([study, *elsewhere], sys.platform)}"
+    return f"adequa {as_typed([*arguments, *elsewhere], sys.platform)}"
 
 
 def as_typed(arguments: list[str], platform: str) -> str:

@@ -9,48 +9,55 @@ from adequa.editing.reading import ReadColumn, Reading
 from adequa.errors import InputError
 from adequa.expressions.syntax import quoted, substituted
 from adequa.ingest.cells.numbers import any_quantity, is_gap
+from adequa.ingest.profile import Column, profile
 from adequa.ingest.values.reader import word_key
-from adequa.propose.profile import Column, profile
 from adequa.propose.proposal import TITLE
 from adequa.propose.roles.ratios import ratio_parts
 from adequa.study.columns import folded, model_columns, weight_columns
+from adequa.study.roles import Role
 from adequa.study.rules import broken_rules
+from adequa.study.sampling import NO_AGE, sampling_of
 from adequa.study.schema import Study
 
-MEASURED = ("result", "specimen")
+MEASURED = (Role.RESULT, Role.SPECIMEN)
 
 
-def give_role(keys: Keys, reading: Reading, name: str, role: str) -> None:
+def give_role(keys: Keys, reading: Reading, name: str, role: Role) -> None:
     """The models follow: one that cannot do without the column is dropped."""
     column, study = reading.column(name), reading.study
     if role == column.role:
         return
-    measured = study.specimens or [study.response]
+    measured = study.measured
     if measured == [name] and role not in MEASURED:
         raise InputError("A study needs a result. Make another column the result first.")
-    if column.role == "in a formula" and role == "unused":
+    if column.role is Role.IN_A_FORMULA and role is Role.UNUSED:
         raise InputError("A formula in the study file reads this column. Change it there, in a text editor.")
-    if any(own.id for own in study.exclude) and (role == "label" or name == study.id):
+    if any(own.id for own in study.exclude) and (role is Role.LABEL or name == study.id):
         raise InputError(f"Rows are left out by their {study.id}. Put them back before you change the label.")
     gone = [name, *column.aliases, *keys.get("ratios", {}).pop(name, [])]
     for key in ("predictors", "factors", "specimens"):
         keys[key] = _without(keys.get(key, []), gone)
+    if role not in (Role.PREDICTOR, Role.FACTOR):
+        keys["age"] = _without(keys.get("age", []), gone)
     keys |= {key: None for key in ("id", "group") if keys.get(key) in gone}
     added: list[str] = []
     if role in MEASURED:
         _refuse_unless_measured(column, reading)
-        keys["specimens"] = [*_without(measured, gone), name] * (role == "specimen")
-        keys["response"] = study.response if role == "specimen" else name
-        if role == "specimen" and not study.specimens and study.replicates:
+        keys["specimens"] = [*_without(measured, gone), name] * (role is Role.SPECIMEN)
+        keys["response"] = study.response if role is Role.SPECIMEN else name
+        # Another result is no load, and further specimens take the place of the one column.
+        load = {key: value for key, value in keys.get("load", {}).items() if key != "column"}
+        keys["load"] = load if role is Role.SPECIMEN else None
+        if role is Role.SPECIMEN and not study.specimens and study.replicates:
             keys["replicates"] = "specimens"  # the earlier answer was about rows, not about a row's cubes
-    elif role == "predictor":
+    elif role is Role.PREDICTOR:
         added = _as_predictors(keys, column, reading)
         keys["predictors"] += added
-    elif role == "factor":
+    elif role is Role.FACTOR:
         keys["factors"].append(name)
-    elif role == "batch":
+    elif role is Role.GROUP:
         keys |= {"group": name, "id": keys.get("id") or name}
-    elif role == "label":
+    elif role is Role.LABEL:
         keys["id"] = name
     if study.predictors + study.factors and not keys["predictors"] + keys["factors"]:
         raise InputError("A study needs a predictor or a factor. Give another column that role first.")
@@ -119,6 +126,13 @@ def follow_with_title(keys: Keys) -> None:
     """The title that `init` gave names the result, and must not name an earlier one."""
     if keys.get("title", "").startswith(TITLE):
         keys["title"] = TITLE + keys["response"]
+
+
+def mark_age(keys: Keys, reading: Reading, name: str, is_age: bool) -> None:
+    """Only where the study would take it otherwise."""
+    ages = sampling_of(reading.study, reading.extract.units if reading.extract else {}).ages
+    if is_age != (name in ages):
+        keys["age"] = [name] if is_age else _without(ages, [name]) or [NO_AGE]
 
 
 def name_parts(keys: Keys, column: str, names: list[str]) -> None:

@@ -11,6 +11,7 @@ from adequa.families import FAMILIES
 from adequa.study.defaults import SHAPES
 from adequa.study.schema import ModelSpec, Study
 
+GOAL_WORDS = {"maximise": "Highest", "minimise": "Lowest"}
 USUAL = ("linear", "interactions", "quadratic", "quadratic-pruned")
 
 
@@ -43,5 +44,8 @@ def add_goal(declared: Keys, kind: str, subject: str, value: str, limits: list[t
         "at": {name: own for name, sign, own in limits if sign == "="},
     }
     goals = declared.setdefault("goals", {})
-    name = next(name for number in count(1) if (name := f"goal-{number}") not in goals)
+    first = f"{subject} of {value}" if kind == "target" else f"{GOAL_WORDS.get(kind, kind)} {subject}"
+    name = next(
+        name for number in count(1) if (name := f"{first} ({number})" if number > 1 else first) not in goals
+    )
     goals[name] = {key: own for key, own in goal.items() if own}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from adequa.errors import Fault, InputError
 from adequa.ingest.cells.numbers import any_quantity
+from adequa.ingest.profile import short_name
 from adequa.ingest.reshape.blocks import Block, Reshaped
 from adequa.ingest.reshape.matching import needed_names
 from adequa.ingest.reshape.piece import Piece
@@ -19,13 +20,13 @@ from adequa.ingest.table.table import Table, Tables
 from adequa.ingest.tidy import tidy
 from adequa.ingest.values.interpret import interpret
 from adequa.ingest.values.reader import word_key
-from adequa.propose.profile import short_name
 from adequa.records.table import Dataset, Extract
 from adequa.stats.arrays import Ints
 from adequa.study.columns import file_columns, study_needs
+from adequa.study.roles import Role
 from adequa.study.schema import Study
 
-NUMBERS = ("result", "specimen", "predictor")
+NUMBERS = (Role.RESULT, Role.SPECIMEN, Role.PREDICTOR)
 
 
 @dataclass
@@ -33,7 +34,7 @@ class ReadColumn:
     """A column under the name that the study has, or would have, for it."""
 
     name: str
-    role: str
+    role: Role
     study: Study
     pieces: list[Piece]  # none if the tables lack it
     aliases: list[str]  # the study's other names for it
@@ -129,19 +130,19 @@ def _left_out(table: Table, reshaped: Reshaped) -> list[tuple[str, Ints]]:
     return [(each.reason, np.extract(each.rows > table.header.end, each.rows)) for each in own]
 
 
-def roles_in(study: Study) -> dict[str, str]:
+def roles_in(study: Study) -> dict[str, Role]:
     """The role of each column that a study names. One with several has the weightiest."""
     needs, source = study_needs(study), study.data_source
-    keys = {"where": "filter", "control": "marks rows", "baseline": "marks rows"}
-    roles = dict.fromkeys([*source.words, *source.blank_is_zero, *source.fill_down], "unused")
-    roles |= {name: keys.get(key, "in a formula") for name, key in needed_names(needs).items()}
+    keys = {"where": Role.FILTER, "control": Role.MARKS_ROWS, "baseline": Role.MARKS_ROWS}
+    roles = dict.fromkeys([*source.words, *source.blank_is_zero, *source.fill_down], Role.UNUSED)
+    roles |= {name: keys.get(key, Role.IN_A_FORMULA) for name, key in needed_names(needs).items()}
     for role, names in (
-        ("label", [*(join.by for join in source.join), study.id]),
-        ("batch", [study.group]),
-        ("predictions", [spec.column for spec in study.models.values()]),
-        ("factor", study.factors),
-        ("predictor", study.predictors),
-        ("specimen" if study.specimens else "result", study.specimens or [study.response]),
+        (Role.LABEL, [*(join.by for join in source.join), study.id]),
+        (Role.GROUP, [study.group]),
+        (Role.PREDICTIONS, [spec.column for spec in study.models.values()]),
+        (Role.FACTOR, study.factors),
+        (Role.PREDICTOR, study.predictors),
+        (Role.SPECIMEN if study.specimens else Role.RESULT, study.measured),
     ):
         for name in filter(None, names):
             behind = file_columns(study, "", [name])
@@ -158,12 +159,12 @@ def _columns(blocks: list[Block], study: Study) -> dict[str, ReadColumn]:
     def cells(piece: Piece) -> object:
         return piece.heading.name if piece.column is None else (piece.table, piece.column)
 
-    def add(name: str, role: str, pieces: list[Piece]) -> None:
+    def add(name: str, role: Role, pieces: list[Piece]) -> None:
         earlier = [own for piece in pieces if (own := found.get(cells(piece)))]
         aliases = [each for own in earlier for each in (own.name, *own.aliases)]
         found.update(dict.fromkeys(map(cells, pieces), ReadColumn(name, role, study, pieces, aliases)))
 
-    for name, role in sorted(roles_in(study).items(), key=lambda each: each[1] != "unused"):
+    for name, role in sorted(roles_in(study).items(), key=lambda each: each[1] != Role.UNUSED):
         add(name, role, pieces := [piece for block in blocks for piece in block.named(name)[:1]])
         lacking += [] if pieces else [ReadColumn(name, role, study, [], [])]
     layers = zip(*(block.layers for block in blocks), strict=True)
@@ -171,5 +172,5 @@ def _columns(blocks: list[Block], study: Study) -> dict[str, ReadColumn]:
     for piece in (piece for piece in every if cells(piece) not in found):
         name = short_name(piece, blocks)
         if piece in (own := [each[0] for block in blocks if len(each := block.named(name)) == 1]):
-            add(name, "unused", [each for each in own if cells(each) not in found])
+            add(name, Role.UNUSED, [each for each in own if cells(each) not in found])
     return {own.name: own for own in [*lacking, *(found.get(cells(piece)) for piece in every)] if own}

@@ -1,27 +1,23 @@
 """Why each column has its role, and the doubts that one key of a study settles."""
 
-import re
-
 from adequa.editing.reading import Reading
 from adequa.propose.choices import Question
 from adequa.propose.draft import written_reason
-from adequa.propose.keys import REPLICATES
-from adequa.propose.proposal import SETTLED_BY
-from adequa.propose.roles.meanings import BY_OPTION
+from adequa.study.roles import Role
 from adequa.study.schema import StudyFile
 
 BY_ROLE = {
-    "result": "the measured result that you chose",
-    "specimen": "one of the result's specimens",
-    "predictor": "the study lists it as set, or known beforehand",
-    "factor": "the study lists it as categories",
-    "label": "names the rows",
-    "batch": "rows that share it come from one batch",
-    "marks rows": "marks the control rows or the plain mix",
-    "filter": "decides which rows are kept",
-    "predictions": "another model's predictions",
-    "in a formula": "a formula in the study file reads it",
-    "unused": "the study does not use it",
+    Role.RESULT: "the measured result that you chose",
+    Role.SPECIMEN: "one of the result's specimens",
+    Role.PREDICTOR: "the study lists it as set, or known beforehand",
+    Role.FACTOR: "the study lists it as categories",
+    Role.LABEL: "names the rows",
+    Role.GROUP: "rows that share it share an error, as those of one mix or one paper do",
+    Role.MARKS_ROWS: "marks the control rows or the plain mix",
+    Role.FILTER: "decides which rows are kept",
+    Role.PREDICTIONS: "another model's predictions",
+    Role.IN_A_FORMULA: "a formula reads it",
+    Role.UNUSED: "the study does not use it",
 }
 WAYS_OUT = {
     "place": "Look for the sheet and the header again",
@@ -34,10 +30,10 @@ WAYS_OUT = {
 
 def reasons(file: StudyFile, reading: Reading, text: str) -> dict[str, str]:
     """By name. `text` is the study file's, in whose comments `init` left its reasons."""
-    results = {name for own in file.parts.values() for name in own.specimens or [own.response]}
+    results = {name for own in file.parts.values() for name in own.measured}
     found = {}
     for name, column in reading.columns.items():
-        is_unused = column.role == "unused"
+        is_unused = column.role is Role.UNUSED
         if not column.pieces:
             found[name] = "the study names it, but the workbook has no such column"
         elif is_unused and name in results:
@@ -46,15 +42,6 @@ def reasons(file: StudyFile, reading: Reading, text: str) -> dict[str, str]:
             found[name] = f"a ratio of {' : '.join(reading.study.ratios[name])}"
         else:
             found[name] = written_reason(text, name, not is_unused) or BY_ROLE[column.role]
-    return found
-
-
-def second_looks(text: str) -> list[tuple[str, str]]:
-    """What `init` marked CHECK in a study file: the key that it is about, and its first sentence."""
-    found = []
-    for comment, key in re.findall(r"((?:^#.*\n)+)(\w+):", text.replace("\r", ""), re.MULTILINE):
-        words = " ".join(re.sub(r"(?m)^#", "", comment).split())
-        found += [(key, own) for own in re.findall(r"CHECK:? (.*?\.)(?: |$)", words) if key != "replicates"]
     return found
 
 
@@ -80,9 +67,8 @@ def doubts(reading: Reading) -> list[Question]:
         "data.percentages": study.data_source.percentages,
         "data.below_limit": study.data_source.below_limit,
     }
-    answers = BY_OPTION | SETTLED_BY | {"replicates": REPLICATES}
     return [
-        Question(key.removeprefix("data."), text, answers[key], assumed=held.get(key))
+        Question.of_key(key, text, held.get(key) or "")
         for key, text in texts.items()
         if key in faults or held.get(key)
     ]

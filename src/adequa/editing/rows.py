@@ -7,11 +7,13 @@ from adequa.editing.reading import Reading
 from adequa.errors import InputError, listing
 from adequa.expressions.syntax import Apply, is_level, parse, quoted
 from adequa.expressions.trees import conjuncts, written
+from adequa.ingest.reshape.join import label_key, labels_differ
 from adequa.ingest.table.table import Table
 from adequa.study.columns import match_name
+from adequa.study.roles import Role
 from adequa.study.schema import Exclusion
 
-NAMING = ("label", "batch", "factor", "predictor")  # a predictor that is no number is a ratio
+NAMING = (Role.LABEL, Role.GROUP, Role.FACTOR, Role.PREDICTOR)  # a predictor that is no number is a ratio
 
 
 def conditions_for(reading: Reading, table: Table, row: int) -> dict[str, str]:
@@ -26,7 +28,7 @@ def conditions_for(reading: Reading, table: Table, row: int) -> dict[str, str]:
         if len(column.pieces) < len(blocks) or column.pieces[place].column is None:
             continue
         cells = column.pieces[place].cells
-        if column.role == "predictor" and name in numbers:
+        if column.role is Role.PREDICTOR and name in numbers:
             if np.isfinite(value := float(numbers[name][start + index])):
                 mix[f"{quoted(name)} == {written(value)}"] = f"{name} is {value:g}"
         elif (text := " ".join(cells.at(index).split())) and (
@@ -121,6 +123,17 @@ def join(keys: Keys, reading: Reading, table: Table, by: str, called: str) -> No
     if table in reading.tables:
         return
     data, rows = keys["data"], [row + 1 for row in table.header.rows]
+    ours = reading.column(by).pieces[0].cells.shown()
+    theirs = [
+        text
+        for at, heading in table.headings.items()
+        if heading.name == called
+        for text in table.cells(at).shown()
+    ]
+    if set(map(label_key, filter(None, ours))).isdisjoint(map(label_key, theirs)):
+        raise InputError(
+            f"No row would be matched. {labels_differ(dict.fromkeys(ours), dict.fromkeys(theirs))}"
+        )
     own = _place(table, data["file"]) | {"header_row": rows, "by": by}
     data["join"] = [*data.get("join", []), own | ({} if match_name(by, [called]) else {"called": called})]
 

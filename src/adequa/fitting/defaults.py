@@ -11,7 +11,6 @@ from adequa.fitting.fitter import Fitter, starting_model
 from adequa.fitting.records import Failure
 from adequa.records.table import Dataset
 from adequa.stats.arrays import Floats
-from adequa.study.columns import is_age
 from adequa.study.defaults import LOG_AGE, LOG_X, LOG_Y, NAMES, POLYNOMIALS, SHAPES
 from adequa.study.schema import ModelSpec
 
@@ -44,7 +43,7 @@ class _Design:
         numbers = {name: self.rows.columns.numbers[name] for name in self.study.predictors}
         levels = {name: np.unique(values) for name, values in numbers.items() if values.min() > 0}
         levels = {name: own for name, own in levels.items() if len(own) > 2}
-        ages = [name for name in levels if is_age(name, dataset.units.get(name, ""))]
+        ages = [name for name in levels if name in dataset.sampling.ages]
         spread = [
             name for name, own in levels.items() if name in ages or _is_spread_by_ratios(own, self.rows.n)
         ]

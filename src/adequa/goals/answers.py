@@ -27,7 +27,6 @@ from adequa.records.findings import Finding
 from adequa.records.goals import Answer, LimitCheck
 from adequa.records.guide import Map
 from adequa.stats.arrays import Floats, finite
-from adequa.study.columns import is_age
 from adequa.study.goal_rules import Aim
 
 CAUTION = 0.5  # set by benchmarks/assurance.py
@@ -156,7 +155,7 @@ def _with_other_hits(found: Answer, aim: Aim, problem: Problem, best: Floats) ->
 
 def _notes(aim: Aim, space: Space) -> Iterator[Finding]:
     for name in (*space.ranges, *space.choices):
-        if is_age(name, space.recipe.unit(name)) and name not in aim.names:
+        if name in space.ages and name not in aim.names:
             yield Finding("goal.age_is_free", age=name)
     if space.idle:
         yield Finding("goal.idle", names=space.idle)

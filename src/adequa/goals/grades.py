@@ -1,7 +1,6 @@
 """A mix for each grade of strength, as a design chart would give it."""
 
 import math
-import re
 
 import numpy as np
 
@@ -10,23 +9,22 @@ from adequa.goals.problem import Problem, Survey
 from adequa.goals.responses import Modelled
 from adequa.goals.trial import Demand, Trial
 from adequa.goals.weighing import weighed
+from adequa.headings.meaning import meaning_of
+from adequa.headings.words import Kind
 from adequa.records.goals import Grade
 from adequa.stats.arrays import Floats
-from adequa.study.columns import folded
 
-STRENGTH = re.compile(
-    r"strength|festigkeit|r[eé]sist[aeê]n[cz]|прочност|dayanım|强度|強度|kuat|\b(?:f_?c[ukm]?|ucs)(?![a-z])"
-)
-OTHER_QUANTITY = re.compile(r"modul|index|ratio|loss|gain|%")
-STRESS_UNITS = ("mpa", "n/mm2", "n/mm^2", "mn/m2", "psi", "kgf/cm2", "kg/cm2")
 ASSURANCE = 0.95  # which defines a characteristic strength
 MOST_GRADES, STEPS = 7, 200
 
 
 def is_strength(response: Modelled) -> bool:
     """By its name or its unit."""
-    name, unit = folded(response.results.response.name), folded(response.results.response.unit or "")
-    return bool(STRENGTH.search(name) or unit in STRESS_UNITS) and not OTHER_QUANTITY.search(f"{name} {unit}")
+    meaning = meaning_of(response.results.response.name, response.results.response.unit or "")
+    if meaning.unit and not meaning.is_stress:
+        return False
+    known = meaning.words(Kind.RESULT)
+    return not meaning.has(Kind.AMOUNT) and ("strength" in known or (meaning.is_stress and not known))
 
 
 def grades(survey: Survey, weakest: Floats, strongest: Floats) -> list[Grade]:

@@ -37,6 +37,10 @@ class Space:
         return len(self.blend.names) if self.blend else 0
 
     @property
+    def ages(self) -> set[str]:
+        return {name for response in self.responses for name in response.dataset.sampling.ages}
+
+    @property
     def size(self) -> int:
         """How many coordinates of a point are free numbers."""
         return self.shares + len(self.ranges)

@@ -1,6 +1,5 @@
 """What every recommended model is asked: where it is highest and lowest, at each age that was tested."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -19,10 +18,11 @@ from adequa.goals.search import STARTS, optimum
 from adequa.goals.space import Space, is_at, space_for
 from adequa.goals.stationary import stationary
 from adequa.goals.trial import signed
+from adequa.headings.meaning import meaning_of, time_unit
+from adequa.headings.words import NUMBER
 from adequa.records.findings import Finding
 from adequa.records.goals import Answer, Extremes, Optimum, Setting, Tested
 from adequa.stats.arrays import Floats
-from adequa.study.columns import folded, is_age
 
 MOST_AGES = 16  # more than this were measured, and not set
 MOST_NUMBERS, MOST_TERMS = 40, 600  # a larger search takes many seconds, and needs a goal to ask for it
@@ -66,7 +66,7 @@ def unasked(response: Modelled, draws_lowest: bool = False) -> tuple[Optimum | N
 
 def _ages(space: Space) -> list[Setting]:
     for name in (*space.ranges, *space.choices):
-        if is_age(name, space.recipe.unit(name)):
+        if name in space.ages:
             tested = space.choices.get(name) or np.unique(space.recipe.values(name)[0]).tolist()
             if len(tested) <= MOST_AGES and len(space.ranges) + len(space.choices) + space.shares > 1:
                 return [{name: age} for age in sorted(tested, key=_as_number)]
@@ -77,14 +77,15 @@ def _as_number(age: float | str) -> float:
     """A factor's level such as '28 days' or 'Day 28' too."""
     if not isinstance(age, str):
         return age
-    return float(found[0].replace(",", ".")) if (found := re.search(r"\d+(?:[.,]\d+)?", age)) else 0.0
+    return float(found[0].replace(",", ".")) if (found := NUMBER.search(age)) else 0.0
 
 
 def _main_age(space: Space, ages: list[Setting]) -> int:
     for index, at in enumerate(ages):
         for name, age in at.items():
-            words = folded(f"{name} {space.recipe.unit(name)} {age}")
-            if _as_number(age) == next((own for unit, own in USUAL_AGE.items() if unit in words), 28):
+            stated = meaning_of(str(age)).age
+            unit = stated.unit if stated else time_unit(meaning_of(name, space.recipe.unit(name)).unit)
+            if _as_number(age) == USUAL_AGE.get(unit, 28):
                 return index
     return len(ages) - 1
 

@@ -3,76 +3,61 @@
 import numpy as np
 
 from adequa.ingest.derived import Names
-from adequa.ingest.row_use import condition
-from adequa.records.table import Columns, Extract, Labels, Measured, Observations, Specimens
-from adequa.stats.arrays import Ints, all_tied, row_ranks
-from adequa.study.columns import candidate_columns
+from adequa.ingest.loads import load_unit, strengths
+from adequa.ingest.mixes import coded_rows
+from adequa.ingest.row_use import condition, lacking_values
+from adequa.records.table import Extract, Labels, Loads, Measured, Observations, Specimens
+from adequa.stats.arrays import Ints
+from adequa.study.sampling import Sampling
 from adequa.study.schema import Study
 
 
-def averages_batches(study: Study) -> bool:
-    return study.replicates == "specimens" or (
-        study.replicates is None and bool(study.specimens or study.group)
-    )
-
-
-def observations(extract: Extract, study: Study, rows: Ints) -> tuple[Observations, Specimens | None]:
+def observations(
+    extract: Extract, study: Study, sampling: Sampling, rows: Ints
+) -> tuple[Observations, Specimens | None]:
     names = Names(extract.columns.take(rows), study)
-    numbers, labels = candidate_columns(study)
-    columns = names.columns(dict.fromkeys(study.predictors + numbers), dict.fromkeys(study.factors + labels))
-    settings = _settings(columns, study)
-    groups = names.labels(study.group) if study.group else None
-
-    measured = study.specimens or [study.response]
-    grid = np.column_stack([names.numbers(name) for name in measured])
-    present = ~np.column_stack([np.any(list(names.gaps([name]).values()), 0) for name in measured])
+    coded = coded_rows(names, sampling)
+    present = ~lacking_values(names)
     row_of, column_of = np.nonzero(present)
-    values = grid[present]
-    if groups:
-        batches = row_ranks([groups.codes, settings], all_tied(len(rows)))[row_of]
-    else:
-        batches = row_of if study.specimens else settings[row_of]
+    values = typed = np.column_stack([names.numbers(name) for name in study.measured])[present]
+    if test := study.load_test:
+        values = strengths(extract, study, test, typed, rows[row_of])
+    batches = coded.batches[row_of]
 
     response, first, averaged = values, row_of, None
-    if averages_batches(study):
+    if sampling.averages:
         _, starts, counts = np.unique(batches, return_index=True, return_counts=True)
         in_file_order = np.argsort(starts)
-        response, first = (
-            (np.bincount(batches, values) / counts)[in_file_order],
-            row_of[starts[in_file_order]],
-        )
+        response = (np.bincount(batches, values) / counts)[in_file_order]
+        first = row_of[starts[in_file_order]]
         averaged = Measured(values, np.argsort(in_file_order)[batches])
 
+    loads = None
+    if test:
+        owners = averaged.owners if averaged else np.arange(len(values))
+        loads = Loads(test, load_unit(extract, study), typed, values, extract.rows[rows[row_of]], owners)
+
+    label = study.id or study.group
     found = Observations(
         response,
-        columns.take(first),
+        coded.columns.take(first),
         extract.rows[rows[first]],
-        names.labels(study.id).take(first) if study.id else groups and groups.take(first),
-        groups and groups.take(first),
-        settings[first],
+        names.labels(label).take(first) if label else None,
+        coded.groups and coded.groups.take(first),
+        coded.settings[first],
         parts=extract.parts and extract.parts.take(rows[first]),
         measured=averaged,
         baseline=(condition(names, "baseline", study.baseline, 0) == 1)[first] if study.baseline else None,
+        group_kind=coded.group_kind,
+        loads=loads,
     )
-    for repeats in (batches, settings[row_of]):
+    for repeats in (batches, coded.settings[row_of]):
         if repeats.max() + 1 < len(values):
             return found, Specimens(
                 values,
                 repeats,
                 extract.rows[rows[row_of]],
-                Labels.of(measured).take(column_of),
+                Labels.of(study.measured).take(column_of),
                 extract.parts and extract.parts.take(rows[row_of]),
             )
     return found, None
-
-
-def _settings(columns: Columns, study: Study) -> Ints:
-    others = [values for name, values in columns.numbers.items() if name not in study.predictors]
-    return row_ranks(
-        [
-            *(columns.numbers[name] for name in study.predictors),
-            *(labels.codes for labels in columns.labels.values()),
-            *others,
-        ],
-        all_tied(columns.size),
-    )

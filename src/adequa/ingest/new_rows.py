@@ -12,10 +12,10 @@ import numpy as np
 from adequa.errors import InputError
 from adequa.expressions.evaluate import evaluate
 from adequa.expressions.syntax import columns_in
+from adequa.headings.units import conversion, split_unit
 from adequa.ingest.cells.files import LabFiles, is_workbook
 from adequa.ingest.cells.grid import BLOCK_ROWS
 from adequa.ingest.cells.text_file import ENCODINGS, likely_encoding
-from adequa.ingest.cells.units import conversion, split_unit
 from adequa.ingest.derived import Names
 from adequa.ingest.reshape.reshaping import reshape
 from adequa.ingest.row_use import refuse_unreadable_cells
@@ -25,8 +25,9 @@ from adequa.ingest.table.table import Table, choose_header, table_under
 from adequa.ingest.values.interpret import interpret
 from adequa.records.table import Columns, Extract, Scale
 from adequa.stats.arrays import Floats, Ints, Mask
-from adequa.study.columns import Needs, file_columns, folded, is_age, match_name
+from adequa.study.columns import Needs, file_columns, folded, match_name
 from adequa.study.data_source import DataSource, Place
+from adequa.study.sampling import sampling_of
 from adequa.study.schema import Study
 
 if TYPE_CHECKING:
@@ -37,10 +38,10 @@ MOST_UNKNOWN_TEXTS = 6  # in a `where` whose label columns the new table lacks
 
 def scales_of(extract: Extract, study: Study) -> dict[str, Scale]:
     """All that reading new rows needs to know of the study's data."""
-    scales = {}
+    scales, ages = {}, sampling_of(study, extract.units).ages
     for name, values in extract.columns.numbers.items():
         read, declared = extract.units.get(name, ""), study.units.get(match_name(name, study.units) or "")
-        unit = read if read == "fraction" else declared or read or "days" * is_age(name)
+        unit = read if read == "fraction" else declared or read or ("days" if name in ages else "")
         scales[name] = Scale(unit, float(np.fmax.reduce(np.abs(values), initial=0)))
     return scales
 

@@ -8,9 +8,11 @@ import numpy as np
 from adequa.errors import Fault, InputError, counted, listing, suggestion
 from adequa.expressions.syntax import columns_in
 from adequa.ingest.derived import Names
+from adequa.ingest.mixes import further_rows
 from adequa.records.table import FURTHER_ROW, CellFault, Extract, LeftOut
-from adequa.stats.arrays import Floats, Ints, Mask, all_tied, row_ranks
+from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import candidate_columns
+from adequa.study.sampling import sampling_of
 from adequa.study.schema import Exclusion, Study
 
 
@@ -46,13 +48,9 @@ def select_rows(extract: Extract, study: Study) -> Selection:
 
     control = condition(names, "control", study.control, default=0.0)
     numbers, labels = candidate_columns(study)
-    gaps = names.gaps(numbers, labels + ([study.group] if study.group else []))
-    measured = [
-        np.any(list(names.gaps([name]).values()) or [~kept], 0)
-        for name in study.specimens or [study.response]
-    ]
-    gaps[study.response] = np.all(measured, 0)
-    leave_out({FURTHER_ROW: _further_rows(names, gaps, kept)})
+    gaps = names.gaps(numbers + study.areas, labels + ([study.group] if study.group else []))
+    gaps[study.response] = is_blank = np.logical_and.reduce(lacking_values(names), axis=1)
+    leave_out({FURTHER_ROW: further_rows(names, sampling_of(study, extract.units), is_blank, kept)})
     leave_out(
         {
             **{f"no value for {name}": rows for name, rows in gaps.items()},
@@ -67,22 +65,12 @@ def select_rows(extract: Extract, study: Study) -> Selection:
     return selection
 
 
-def _further_rows(names: Names, gaps: dict[str, Mask], kept: Mask) -> Mask:
-    """A result such as slump stands in one row of its mix. Its rows for other ages then lack nothing."""
-    study, is_blank = names.study, gaps[names.study.response]
-    if not ((mix := study.group or study.id) and (is_blank & kept).any()):
-        return np.zeros_like(kept)
-    numbers, labels = candidate_columns(study)
-    columns = names.columns(numbers, [mix, *labels])
-    keys = [*(own.codes for own in columns.labels.values()), *columns.numbers.values()]
-    batches = row_ranks(keys, all_tied(columns.size))
-    results = np.bincount(batches, kept & ~is_blank)
-    is_further = np.where(
-        columns.labels[mix].equal_to(""),
-        np.all(list(gaps.values()), axis=0),  # the mix was typed in its first row alone
-        (results[batches] == 1) & (results.max() == 1),
+def lacking_values(names: Names) -> Mask:
+    """For each row and each column of results, whether it has no value."""
+    nowhere = np.zeros(names.read.size, bool)
+    return np.column_stack(
+        [np.any([nowhere, *names.gaps([name]).values()], 0) for name in names.study.measured]
     )
-    return is_blank & is_further
 
 
 def condition(names: Names, key: str, text: str | None, default: float) -> Floats:

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 
 from adequa.errors import InputError, counted
 from adequa.formatting import short
-from adequa.ingest.ages import grouped_by_mix
-from adequa.ingest.batches import averages_batches, observations
+from adequa.ingest.batches import observations
+from adequa.ingest.loads import STRENGTH_UNIT
 from adequa.ingest.row_use import select_rows
 from adequa.records.table import Dataset, Extract, Observations
 from adequa.study.columns import folded, match_name
+from adequa.study.sampling import Sampling, sampling_of
 from adequa.study.schema import Study
 
 LARGEST_VALUE = 1e100  # its square, summed over millions of rows, must still be a float
@@ -18,7 +19,7 @@ LARGEST_VALUE = 1e100  # its square, summed over millions of rows, must still be
 def tidy(extract: Extract, study: Study) -> Dataset:
     """The observations to fit and to test on, with all that was left out."""
     dataset = _dataset(extract, study)
-    _refuse_undeclared_repeats(extract, study, dataset.fitted)
+    _refuse_undeclared_repeats(extract, dataset)
     if not study.exclude:
         return dataset
     try:
@@ -30,9 +31,9 @@ def tidy(extract: Extract, study: Study) -> Dataset:
 
 
 def _dataset(extract: Extract, study: Study) -> Dataset:
-    selection = select_rows(extract, study)
-    fitted, specimens = observations(extract, study, selection.fitted)
-    control = observations(extract, study, selection.control)[0] if len(selection.control) else None
+    selection, sampling = select_rows(extract, study), sampling_of(study, extract.units)
+    fitted, specimens = observations(extract, study, sampling, selection.fitted)
+    control = observations(extract, study, sampling, selection.control)[0] if len(selection.control) else None
     for each in filter(None, (fitted, control)):
         _check_response(extract, study, each)
     if np.ptp(fitted.response) <= 1e-12 * np.abs(fitted.response).max():
@@ -45,12 +46,9 @@ def _dataset(extract: Extract, study: Study) -> Dataset:
     _check_labels(extract, study, fitted, control)
     _check_baseline(extract, study, fitted, control)
     units = _units(extract, study, fitted)
-    fitted = grouped_by_mix(fitted, study, extract.units | units)
-    control = control and grouped_by_mix(control, study, extract.units | units)
-    notes = _notes(study, fitted)
-    averaged = averages_batches(study)
+    notes = _notes(study, sampling, fitted)
     rows_read = len(extract.rows) + (extract.filtered.count if extract.filtered else 0)
-    return Dataset(fitted, control, specimens, averaged, units, rows_read, selection.left_out, notes, None)
+    return Dataset(fitted, control, specimens, sampling, units, rows_read, selection.left_out, notes, None)
 
 
 def _check_response(extract: Extract, study: Study, found: Observations) -> None:
@@ -65,7 +63,10 @@ def _check_response(extract: Extract, study: Study, found: Observations) -> None
 
 def _check_labels(extract: Extract, study: Study, fitted: Observations, control: Observations | None) -> None:
     categories = {name: fitted.columns.labels[name] for name in study.factors}
-    for name, labels in [*categories.items(), *([(study.group, fitted.groups)] if fitted.groups else [])]:
+    for name, labels in [
+        *categories.items(),
+        *([(study.group, fitted.groups)] if study.group and fitted.groups else []),
+    ]:
         spelling: dict[str, str] = {}
         for level in labels.present():
             if (other := spelling.setdefault(folded(level), level)) != level:
@@ -100,9 +101,10 @@ def _check_baseline(extract: Extract, study: Study, *parts: Observations | None)
         )
 
 
-def _refuse_undeclared_repeats(extract: Extract, study: Study, fitted: Observations) -> None:
+def _refuse_undeclared_repeats(extract: Extract, dataset: Dataset) -> None:
+    fitted = dataset.fitted
     settings = int(fitted.settings.max()) + 1
-    if not (study.replicates or study.specimens or study.group) and 2 * settings <= fitted.n:
+    if not dataset.sampling.is_declared and 2 * settings <= fitted.n:
         raise InputError(
             f"{extract.source}: its {fitted.n:,} rows hold only {counted(settings, 'different setting')} "
             "of the predictors. If the repeats are specimens from one batch, add `replicates: specimens` "
@@ -116,33 +118,43 @@ def _refuse_undeclared_repeats(extract: Extract, study: Study, fitted: Observati
 def _units(extract: Extract, study: Study, fitted: Observations) -> dict[str, str]:
     units = {}
     for name in (study.response, *fitted.columns.numbers):
-        sources = study.specimens if name == study.response and study.specimens else [name]
+        sources = study.measured if name == study.response else [name]
         declared = [study.units[key] for each in (name, *sources) if (key := match_name(each, study.units))]
         read = [extract.units[each] for each in sources if extract.units.get(each)]
         if found := declared or read:
             units[name] = found[0]
+    if study.load:
+        units[study.response] = STRENGTH_UNIT
     return units
 
 
-def _notes(study: Study, fitted: Observations) -> list[str]:
+def _notes(study: Study, sampling: Sampling, fitted: Observations) -> list[str]:
     notes = [
         f"{name} has only one level in the fitted rows, so it adds no term."
         for name in study.factors
         if len(fitted.columns.labels[name].present()) == 1
     ]
-    if fitted.groups and not study.group:
+    if fitted.groups and sampling.mix_by == "all but age":
         # `replicates: independent` would also part the specimens of one row.
         instead = (
-            "name a group that differs in every row" if study.specimens else "say replicates: independent"
+            "name a group that differs in every row"
+            if sampling.batch_by == "row"
+            else "say replicates: independent"
         )
         notes.append(
             "Rows that differ only in age are taken to be one mix, which makes "
             f"{len(fitted.groups.levels):,} mixes. (Had each row been mixed on its own, the study would "
             f"{instead}.)"
         )
+    if study.baseline and fitted.group_kind.is_pooled:
+        notes.append(
+            f"No mix is compared with a plain one, as they come from several {fitted.group_kind.plural}."
+        )
     settings = int(fitted.settings.max()) + 1
-    if not averages_batches(study) and settings < fitted.n:
-        basis = "as the study declares" if study.replicates else "since the study does not declare otherwise"
+    if not sampling.averages and settings < fitted.n:
+        basis = (
+            "as the study declares" if sampling.is_declared else "since the study does not declare otherwise"
+        )
         notes.append(
             f"The {fitted.n:,} observations hold {settings:,} different settings. Repeats count as "
             f"independent runs, {basis}. If they are specimens of one batch, the tests are too generous."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +24,7 @@ from adequa.ingest.table.table import Tables
 from adequa.page.builder import Builder
 from adequa.pipeline import layout
 from adequa.pipeline.studies import file_place
-from adequa.propose.choices import Choices
+from adequa.propose.choices import Choices, Unsettled
 from adequa.propose.layout.opening import open_tables
 from adequa.study.columns import study_needs
 from adequa.study.data_source import EXTRACT_SUFFIX
@@ -85,7 +86,8 @@ class Project:
             new = [path for path in kept.values() if not path.exists()]
             write_new(self.folder, paths)
         try:
-            open_tables(self.tables(kept), Choices([]), [])
+            with suppress(Unsettled):  # the next screen asks
+                open_tables(self.tables(kept), Choices([]))
         except BaseException:
             for path in new:
                 path.unlink()

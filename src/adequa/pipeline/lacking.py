@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from adequa.errors import listing
 from adequa.ingest.derived import Names
+from adequa.ingest.mixes import further_rows
 from adequa.ingest.row_use import select_rows
 from adequa.pipeline.faults import for_part
 from adequa.records.table import Extract
-from adequa.study.columns import is_age, study_needs
+from adequa.study.columns import study_needs
+from adequa.study.sampling import sampling_of
 from adequa.study.schema import Study, StudyFile
 
 MOST_LOST = 0.2  # of a sheet's results for one response: with more lacking, its study waits
@@ -50,18 +52,19 @@ def _gaps(extract: Extract, study: Study) -> Iterator[tuple[str, float, str]]:
     columns, measured = extract.columns, study_needs(study).measured
     is_blank = np.all([np.isnan(columns.numbers[name]) for name in measured], axis=0)
     filled = replace(columns, numbers=columns.numbers | {name: np.ones(columns.size) for name in measured})
-    due = select_rows(replace(extract, columns=filled), study)  # all but those that the study leaves out
+    # All but those that the study leaves out.
+    due = select_rows(replace(extract, columns=filled), replace(study, once_per_mix=False))
     rows, names = np.union1d(due.fitted, due.control), Names(columns, study)
     mixes = np.array(names.labels(study.id).texts() if study.id else [f"row {row}" for row in extract.rows])
     ages = np.full(columns.size, "")
-    for name in filter(is_age, [*study.predictors, *study.factors]):
+    sampling = sampling_of(study, extract.units)
+    for name in (name for name in [*study.predictors, *study.factors] if name in sampling.ages):
         ages = (
             np.array(names.labels(name).texts())
             if name in study.factors
             else np.char.mod("%g", names.numbers(name))
         )
-    if study.plan and not any(ages):  # a result such as slump stands in one of its mix's rows
-        is_blank = ~np.isin(mixes, mixes[~is_blank])
+    is_blank &= ~further_rows(names, sampling, is_blank, np.ones_like(is_blank))
     parts = extract.parts.texts() if extract.parts else [""] * columns.size
     sheets = np.array([more.get(part, extract.source if study.plan else "") for part in parts])
     for sheet in filter(None, dict.fromkeys(sheets[rows].tolist())):

@@ -19,6 +19,7 @@ class Headline(Struct, frozen=True):
     n: int
     verdict: str  # of the model that page 1 is about
     sentence: str
+    title: str = ""  # among several responses
 
 
 class Published(Struct, frozen=True):

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from adequa.expressions.syntax import is_level, quoted
-from adequa.ingest.cells.units import split_unit
+from adequa.headings.units import split_unit
 from adequa.planning.models import spec_of
 from adequa.planning.region import Region
 from adequa.planning.request import DEGREES, Request

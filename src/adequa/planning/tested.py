@@ -7,11 +7,12 @@ import numpy as np
 
 from adequa.analysis import Outcome
 from adequa.ingest.derived import Names
+from adequa.ingest.mixes import coded_rows
 from adequa.ingest.row_use import condition, select_rows
 from adequa.planning.sheet import Row
 from adequa.records.table import Columns, Labels
-from adequa.stats.arrays import Mask, all_tied, row_ranks
-from adequa.study.columns import candidate_columns, file_columns, is_age, match_name, study_needs
+from adequa.stats.arrays import Mask, all_tied
+from adequa.study.columns import candidate_columns, file_columns, match_name, study_needs
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Tested:
         """The columns to fill in: what is measured, and any predictions that are made elsewhere."""
         study = self.outcome.study
         given = [spec.column for spec in study.models.values() if spec.column]
-        return list(file_columns(study, "", [*(study.specimens or [study.response]), *given]).numbers)
+        return list(file_columns(study, "", [*study.measured, *study.areas, *given]).numbers)
 
     @cached_property
     def _inputs(self) -> list[str]:
@@ -43,8 +44,9 @@ class Tested:
     @cached_property
     def ages(self) -> list[Row]:
         """The ages at which most mixes were tested, if one batch gave several."""
-        units, groups = self.outcome.extract.units, self.outcome.dataset.fitted.groups
-        name = next((own for own in self._inputs if groups and is_age(own, units.get(own, ""))), None)
+        dataset = self.outcome.dataset
+        columns = dataset.sampling.ages if dataset.fitted.groups else []
+        name = next((column for column in self._inputs if column in columns), None)
         if name is None:
             return [{}]
         values = [_cell(self.rows, name, index) for index in range(self.rows.size)]
@@ -60,21 +62,16 @@ class Tested:
     @property
     def merges_repeats(self) -> bool:
         """With no column for the batch, the study takes rows with the same settings for one mix."""
-        study, dataset = self.outcome.study, self.outcome.dataset
-        return not study.group and bool(dataset.fitted.groups or (dataset.averaged and not study.specimens))
+        sampling, groups = self.outcome.dataset.sampling, self.outcome.dataset.fitted.groups
+        return sampling.mix_by != "group" and bool(
+            groups or (sampling.averages and sampling.batch_by == "setting")
+        )
 
     @cached_property
     def mixes(self) -> Columns:
         """The settings of each mix that was cast on its own, once."""
-        study, rows = self.outcome.study, self.rows
-        keys = [
-            rows.numbers[name] if name in rows.numbers else rows.labels[name].codes for name in self.settings
-        ]
-        if study.group:
-            keys.append(Names(rows, study).labels(study.group).codes)
-        elif not self.merges_repeats:
-            keys.append(np.arange(rows.size))
-        rows = rows.take(np.unique(row_ranks(keys, all_tied(rows.size)), return_index=True)[1])
+        mixes = coded_rows(Names(self.rows, self.outcome.study), self.outcome.dataset.sampling).mixes
+        rows = self.rows.take(np.unique(mixes, return_index=True)[1])
         numbers = {name: own for name, own in rows.numbers.items() if name in self.settings}
         return Columns(
             rows.size, numbers, {name: own for name, own in rows.labels.items() if name in self.settings}

@@ -1,89 +1,100 @@
-"""Drafts one analysis: reads its reshaped table, gives each column a role, and picks the models."""
+"""Drafts one analysis: reads its reshaped table, accounts for each column, and writes the keys."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from adequa.errors import InputError, listing
-from adequa.ingest.cells.units import split_unit
+from adequa.errors import InputError
+from adequa.ingest.profile import Column, profile
 from adequa.ingest.reshape.reshaping import reshape
 from adequa.ingest.table.table import Table, Tables
-from adequa.propose.choices import Choices
+from adequa.propose.choices import Choices, Unsettled
 from adequa.propose.draft import Draft
-from adequa.propose.keys import write_replicates, write_response, write_units
-from adequa.propose.layout.reshaping import Layout
-from adequa.propose.layout.response import Measured
-from adequa.propose.profile import Column, profile
-from adequa.propose.roles.meanings import meanings_in, with_meanings, write_meanings
-from adequa.propose.roles.pool import Pool
-from adequa.propose.settings import settle_settings
+from adequa.propose.experiment.models import take_mixture, write_models
+from adequa.propose.keys import write_response, write_settings
+from adequa.propose.layout.opening import Opened
+from adequa.propose.layout.reshaping import Layout, refuse_unmatched_labels
+from adequa.propose.layout.results import Measured
+from adequa.propose.roles.accounting import account_for_all, require_settings
+from adequa.propose.roles.cells import with_values, write_cells
+from adequa.propose.roles.controls import keep_out_other_controls
+from adequa.propose.roles.ledger import Ledger
+from adequa.propose.roles.plain_mix import write_baseline
+from adequa.propose.roles.question import answered_roles
+from adequa.propose.roles.ratios import ratio_parts
+from adequa.propose.roles.sharing import write_sharing
+from adequa.study.roles import Role
 
 
-def draft_analysis(
-    layout: Layout, name: str, others: set[tuple[Table, int | None]], tables: Tables, choices: Choices
-) -> Draft:
-    """`name` is the response's, if no one column names it. `others` are the cells of all results."""
-    source, target = layout.source(), layout.target
-    reshaped = reshape(tables.find, source, ())
-    columns = profile(reshaped.blocks, source, lambda table: table.decimal or ".")
-    draft = Draft(tables=list(dict.fromkeys(piece.table for own in columns for piece in own.pieces)))
-    draft.choose("data", layout.keys())
-    by_piece = {column.pieces[0]: column for column in columns}
-    measured = [by_piece[reshaped.blocks[0].named(own)[0]] for own in layout.measured]
-    _refuse_unless_numbers(measured)
-    everywhere = np.ones(len(measured[0].present), bool)
-    meanings = meanings_in(measured, everywhere, choices, are_results=True)
-    response = Measured(
-        target.first.result.name, [with_meanings(own, meanings[own.name]) for own in measured]
-    )
-    rows = ~np.isnan(response.means)
-    own_cells = {(piece.table, piece.column) for own in measured for piece in own.pieces}
-    rest = [
-        own
-        for own in columns
-        if own not in measured and (own.pieces[0].column is None or _cells(own) not in own_cells)
-    ]
-    meanings |= meanings_in(rest, rows, choices, are_results=False)
-    pool = Pool([with_meanings(own, meanings[own.name]) for own in rest], rows, draft)
-    pool.set_aside({own: "another response" for own in pool.columns if _cells(own) in others})
-    write_response(measured, name, draft)
-    if not target.first.is_named:
-        draft.explain(
-            "response", f"CHECK: no heading says '{target.asked}'. These are the likeliest columns."
-        )
+@dataclass(frozen=True)
+class Workbook:
+    """What all analyses of one study share."""
 
-    part_sizes = [len(block.rows) for block in reshaped.blocks]
-    settle_settings(pool, response, layout, part_sizes, choices)
-    used = [
-        own for own in columns if (role := draft.roles.get(own.name)) and role.role not in ("unused", "id")
-    ]
-    joins = {own: label for own, label in layout.joins.items() if _gives(own.table, used)}
+    tables: Tables
+    opened: list[Opened]
+    results: set[tuple[Table, int | None]]  # the columns of every response
+
+
+def draft_analysis(layout: Layout, book: Workbook, choices: Choices) -> Draft:
+    """Raises `Unsettled` with all that can be asked by now."""
+    ledger, draft = _ledger(layout, book, choices), Draft({"data": layout.keys()})
+    write_response(layout.target, ledger, choices, draft)
+    elsewhere = [column for table in book.opened for column in table.columns if choices.responses[1:]]
+    lattice = account_for_all(ledger, answered_roles(choices, ledger, elsewhere), choices, draft)
+    if not (ledger.mix_settings or choices.roles):
+        refuse_unmatched_labels(layout, book.opened)
+    mixture = None if ledger.open else take_mixture(ledger, lattice)
+    require_settings(ledger, mixture.components if mixture else [], layout.target, choices, draft)
+
+    joins = {table: label for table, label in layout.joins.items() if _gives_a_column(table, ledger)}
     if len(joins) < len(layout.joins):
-        return draft_analysis(replace(layout, joins=joins), name, others, tables, choices)
-    _explain_reading(layout, reshaped.notes, draft)
-    for each in reshaped.left_out:
-        rows_named = f"row{'s' * (len(each.rows) > 1)} {listing(each.rows.tolist())}"
-        draft.explain("data", f"Left out, {rows_named}: {each.reason_and_part}.")
-    for column in used:
-        write_meanings(column, meanings.get(column.name, {}), draft)
-    draft.keys["data"] |= {
-        key: own for key in ("below_limit", "percentages") if (own := getattr(choices, key))
-    }
-    write_replicates(pool, len(measured) > 1, choices)
-    write_units(
-        draft.keys["response"], measured[0].unit or _unit_in(target.first.titles), pool.columns, draft
-    )
+        return draft_analysis(replace(layout, joins=joins), book, choices)
+    write_cells(ledger, choices, draft)
+    ledger.drop_rows_with_gaps()
+    keep_out_other_controls(ledger, lattice.beyond if lattice else None, choices, draft)
+    write_sharing(ledger, choices, draft)
+    if draft.questions:
+        raise Unsettled(*draft.questions)
+    write_settings(ledger, mixture, draft)
+    if not mixture:
+        write_baseline(ledger, draft)
+    write_models(ledger, mixture, lattice is not None, layout.target.asked, draft)
     return draft
 
 
-def _cells(column: Column) -> tuple[Table, int | None]:
-    return column.pieces[0].table, column.pieces[0].column
+def _ledger(layout: Layout, book: Workbook, choices: Choices) -> Ledger:
+    """With the roles that the layout gives."""
+    source, target = layout.source(), layout.target
+    blocks = reshape(book.tables.find, source, ()).blocks
+    columns = profile(blocks, source, lambda table: table.decimal or ".")
+    by_piece = {column.pieces[0]: column for column in columns}
+    measured = [by_piece[blocks[0].named(name)[0]] for name in layout.measured]
+    _refuse_unless_numbers(measured)
+    results = [with_values(column, choices, is_result=True) for column in measured]
+    response = Measured(results, target.first.result.meaning)
+    ledger = Ledger(response, ~np.isnan(response.means), len(blocks[0].rows))
+
+    made = [by_piece[piece] for piece in blocks[0].layers[0].all] if target.by else []
+    taken = {cell for column in [*made, *measured] for cell in column.cells}
+    for column in columns:
+        if column.parts is not None:
+            ledger.ratios[column] = ratio_parts(column, [each.name for each in columns + ledger.columns])
+            ledger.columns += ledger.ratios[column]
+        elif column not in measured and (column in made or not column.cells & taken):
+            ledger.columns.append(with_values(column, choices))
+    ledger.fix([each for each in ledger.open if each.cells & book.results], Role.UNUSED, "another response")
+    if target.role:
+        ledger.fix([each for each in ledger.open if each.name == target.by], target.role, "made by the stack")
+    runs = [run for run in target.first.opened.runs if target.first.result.columns[0] not in run]
+    beyond = {cell for run in runs for column in run for cell in column.cells}
+    ledger.apart = [column for column in ledger.columns if column.cells & beyond]
+    return ledger
 
 
-def _gives(joined: Table, used: list[Column]) -> bool:
-    """Whether a joined table gives the study a setting or marks its control mixes."""
-    tables = [column.pieces[0].table for column in used]
-    return any(own.grid is joined.grid and own.header.rows == joined.header.rows for own in tables)
+def _gives_a_column(joined: Opened, ledger: Ledger) -> bool:
+    used = [*ledger.used, *ledger.with_role(Role.MARKS_ROWS)]
+    tables = [table for column in used for table, _ in column.cells]
+    return any(each.grid is joined.table.grid and each.header == joined.table.header for each in tables)
 
 
 def _refuse_unless_numbers(measured: list[Column]) -> None:
@@ -91,19 +102,9 @@ def _refuse_unless_numbers(measured: list[Column]) -> None:
         if column.obstacle or column.numbers is None or not column.present.any():
             problem = f"cannot be read: {column.obstacle}" if column.obstacle else "holds no numbers"
             place = column.pieces[0].table.grid.place
-            faults = [own.fault.text for own in column.texts.values() if own.fault]
+            faults = [cells.fault.text for cells in column.texts.values() if cells.fault]
             raise InputError(
                 f"{place}: the column '{column.name}' (--response) {problem}. Name the measured results.",
                 *faults[:1],
                 key="--response",
             )
-
-
-def _explain_reading(layout: Layout, notes: list[str], draft: Draft) -> None:
-    told = [note for note in notes if not note.startswith("The parts were stacked")]
-    draft.reasons["data"] = [*told, *layout.target.reasons, *draft.reasons.get("data", [])]
-
-
-def _unit_in(titles: list[str]) -> str:
-    """As in the caption 'Compressive strength (MPa)'. A percentage there is more likely a dosage's."""
-    return next((unit for title in titles if (unit := split_unit(title)[1]) and "%" not in unit), "")

@@ -9,7 +9,7 @@ from adequa.records.goals import Answer, Optimum
 from adequa.study.schema import ModelSpec
 
 FORMAT = 1
-RULES = 2  # the edition of the methods: a change to a default, a test or a verdict rule raises it
+RULES = 3  # the edition of the methods: a change to a default, a test or a verdict rule raises it
 
 Verdict = Literal["forecast", "decision", "inadequate", "untestable", "not_estimable"]
 BEST_FIRST: tuple[Verdict, ...] = ("forecast", "decision", "untestable", "inadequate", "not_estimable")

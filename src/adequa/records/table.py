@@ -9,6 +9,8 @@ from msgspec import Struct
 from adequa.errors import listing
 from adequa.stats.arrays import Floats, Ints, Mask
 from adequa.study.columns import folded
+from adequa.study.loads import LoadTest
+from adequa.study.sampling import Sampling
 
 FURTHER_ROW = "a further row of a mix that has one result"  # a reason to pass a row over, and no loss
 
@@ -216,6 +218,25 @@ class Measured(Struct, frozen=True):
     owners: Ints  # the observation of each
 
 
+class Loads(Struct, frozen=True):
+    """The failure loads that the measured values were worked out from, in the order of those."""
+
+    test: LoadTest
+    unit: str
+    values: Floats
+    strengths: Floats  # in MPa
+    rows: Ints  # as the spreadsheet numbers them
+    owners: Ints  # the observation of each
+
+
+class GroupKind(Struct, frozen=True):
+    """What the groups of a study are."""
+
+    noun: str = "mix"
+    plural: str = "mixes"
+    is_pooled: bool = False  # they are other people's experiments, which share no plain mix
+
+
 class Observations(Struct, frozen=True):
     """What a model is fitted to or tested on: a value, or the mean of a batch, with its setting."""
 
@@ -228,6 +249,8 @@ class Observations(Struct, frozen=True):
     parts: Labels | None = None  # of a stack
     measured: Measured | None = None
     baseline: Mask | None = None  # those of the plain mix
+    group_kind: GroupKind = GroupKind()
+    loads: Loads | None = None
 
     @property
     def n(self) -> int:
@@ -272,7 +295,7 @@ class Dataset(Struct, frozen=True):
     fitted: Observations
     control: Observations | None
     specimens: Specimens | None  # None when no batch or setting holds two values
-    averaged: bool  # an observation is a batch's mean
+    sampling: Sampling
     units: dict[str, str]
     rows_read: int
     left_out: list[LeftOut]

@@ -63,6 +63,13 @@ def definitions(shown: ModelView) -> list[Row]:
     ]
 
 
+def defined(symbol: str, expression: str) -> Row:
+    """One of adequa's own formulas."""
+    return Row(
+        (Atom("variable", symbol), Atom("relation", "="), *_Setter({}, digits=8).set(parse(expression)))
+    )
+
+
 def codings(shown: ModelView) -> list[Row]:
     """One formula for each coded predictor."""
     assert shown.detail.coded

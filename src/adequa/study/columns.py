@@ -1,6 +1,5 @@
 """Which columns a study reads, and what each name in it stands for."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,13 +8,6 @@ from functools import lru_cache
 from adequa.errors import InputError
 from adequa.expressions.syntax import columns_in
 from adequa.study.schema import ModelSpec, Study
-
-DAYS = r"days?|weeks?|months?|tagen?|jours?|d[ií]as?|giorni|hari|gün|dni|сут\w*|дн(?:и|ей)"
-AGE_NAME = re.compile(
-    rf".*\b(?:[aâ]ge|alter|prüfalter|edad|idade|età|umur|yaş|wiek|возраст|tuổi|{DAYS})\b.*"
-    r"|cur(?:e|ing)(?: (?:time|period|duration))(?: \w+)?|.*(?:龄期|材齢|재령|العمر).*"
-)
-AT_ONE_AGE = re.compile(rf".*(?:\d ?(?:{DAYS})|\b(?:day|age) ?\d|\bper day).*")
 
 
 @dataclass
@@ -37,18 +29,6 @@ def folded(name: str) -> str:
 def match_name(name: str, known: Iterable[str]) -> str | None:
     alike = [other for other in known if folded(other) == folded(name)]
     return name if name in alike else alike[0] if len(alike) == 1 else None
-
-
-def is_age(name: str, unit: str = "") -> bool:
-    """Whether a column is a curing age, by its name or its unit. "Strength at 28 days" is none."""
-    words = " ".join(re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
-    is_named = AGE_NAME.fullmatch(words) and not AT_ONE_AGE.fullmatch(words)
-    return bool(is_named or re.fullmatch(rf"d|{DAYS}", folded(unit)))
-
-
-def follows_age(name: str, study: Study, units: dict[str, str]) -> bool:
-    """An age, or a column that is derived from one."""
-    return any(is_age(own, units.get(own, "")) for own in [name, *file_columns(study, "", [name]).numbers])
 
 
 def model_columns(spec: ModelSpec, study: Study) -> tuple[list[str], list[str]]:
@@ -99,9 +79,10 @@ def file_columns(study: Study, key: str, numbers: Iterable[str], labels: Iterabl
 
 def study_needs(study: Study) -> Needs:
     """The columns that must be read for a study."""
-    needs = Needs(measured=set(file_columns(study, "", study.specimens or [study.response]).numbers))
+    needs = Needs(measured=set(file_columns(study, "", study.measured).numbers))
     asked: list[tuple[str, list[str], list[str]]] = [
-        ("specimens", study.specimens, []) if study.specimens else ("response", [study.response], []),
+        ("specimens" if study.specimens else "response", study.measured, []),
+        ("load", study.areas, []),
         ("predictors", study.predictors, []),
         ("factors", [], study.factors),
         ("id", [], [study.id] if study.id else []),

@@ -24,7 +24,7 @@ from adequa.study.columns import candidate_columns, derived_name, file_columns, 
 from adequa.study.convert import NUMBER, KeyFault, KeyPath
 from adequa.study.goal_keys import Goal, Wish
 from adequa.study.rules import LONGEST_EXPRESSION
-from adequa.study.schema import Study
+from adequa.study.schema import Study, StudyFile
 
 KINDS = ("maximise", "minimise", "target", "desirability")
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -83,6 +83,12 @@ class Aim:
 def response_name(part: str, study: Study) -> str:
     """Its name under `responses`, or else the study's `response`."""
     return part or study.response
+
+
+def goal_name(part: str, file: StudyFile) -> str:
+    """What a person would call a response in a goal: its own name, unless another has that too."""
+    response = file.parts[part].response
+    return response if file.titles[part] == response else part
 
 
 def read_goals(goals: Mapping[str, Goal], parts: Mapping[str, Study]) -> tuple[list[Aim], list[KeyFault]]:

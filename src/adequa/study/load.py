@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from adequa.errors import Fault, InputError
+from adequa.headings.meaning import meaning_of
 from adequa.study.convert import KeyFault, KeyPath, convert_keys
 from adequa.study.goal_rules import read_goals
 from adequa.study.names import name_fault
@@ -106,9 +107,18 @@ def _assemble(
             (("responses", part, *path) if part and path[0] in own else path, text)
             for path, text in broken_rules(parts[part], needs_data)
         ]
-    study = msgspec.convert(keys, Study)
-    _refuse(dict.fromkeys(faults or read_goals(study.goals, parts)[1]), place)
+    _refuse(dict.fromkeys(faults), place)
+    study, parts = msgspec.convert(keys, Study), {part: _named_as_strength(parts[part]) for part in parts}
+    _refuse(dict.fromkeys(read_goals(study.goals, parts)[1]), place)
     return StudyFile(name, study, parts, declared, defaults)
+
+
+def _named_as_strength(study: Study) -> Study:
+    """A strength in MPa must not be reported under the heading of its loads."""
+    if not (study.load_test and meaning_of(study.response).is_load):
+        return study
+    load = study.load if study.specimens else study.load | {"column": study.measured[0]}
+    return msgspec.structs.replace(study, response=study.load_test.shape.strength, load=load)
 
 
 def _part_name_fault(part: str) -> str | None:

@@ -38,5 +38,16 @@ def usable_name(text: str) -> str:
     return next(choice for choice in (name, f"study-{name}", "study") if not name_fault(choice))
 
 
+def part_names(titles: list[str]) -> list[str]:
+    """A different folder for each of a study's responses, such as strength-28-days."""
+    names: list[str] = []
+    for title in titles:
+        name = re.sub(r"[\W_]+", "-", title.casefold())[:30].strip("-") or "result"
+        while usable_name(name) in names:
+            name += "-2"
+        names.append(usable_name(name))
+    return names
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from adequa.errors import InputError, listing, suggestion
 from adequa.expressions.syntax import columns_in
 from adequa.families.forms import MOST_TERMS
-from adequa.study.columns import derived_name, file_columns, model_columns, weight_columns
+from adequa.study.columns import derived_name, file_columns, match_name, model_columns, weight_columns
 from adequa.study.convert import NUMBER, KeyFault, KeyPath
 from adequa.study.data_source import broken_data_rules
 from adequa.study.defaults import NAMES
+from adequa.study.sampling import NO_AGE, sampling_of, settings_read
 from adequa.study.schema import AlphaRule, ModelSpec, Study
 
 LONGEST_EXPRESSION = 1000
@@ -51,7 +52,7 @@ def _expressions(study: Study) -> Iterator[KeyFault]:
 def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
     if needs_data and not study.data_source.file:
         yield ("data",), "this key is required. Name the table, such as data/cubes.xlsx."
-    for path, text in broken_data_rules(study.data_source, study.specimens or [study.response]):
+    for path, text in broken_data_rules(study.data_source, study.measured):
         yield ("data", *path), text
     if not study.response:
         yield ("response",), "this key is required. Name the column of measured results."
@@ -83,10 +84,26 @@ def _study(study: Study, needs_data: bool) -> Iterator[KeyFault]:
         yield ("extra_trials",), "at least two different values are needed to measure the scatter."
     if isinstance(study.alpha, AlphaRule) and study.alpha.min > study.alpha.max:
         yield ("alpha", "min"), "`min` is above `max`. Swap them."
+    yield from _sampling(study)
     known = list(study.models or NAMES)
     for key, name in [("primary", study.primary), *(("detail", name) for name in study.detail)]:
         if name is not None and name not in known:
             yield (key,), f"there is no model '{name}'. {suggestion(name, known)}"
+
+
+def _sampling(study: Study) -> Iterator[KeyFault]:
+    settings = list(settings_read(study))
+    for name in study.age or []:
+        if name != NO_AGE and not match_name(name, settings):
+            cure = f"{suggestion(name, settings)} If there is no age, write `age: {NO_AGE}`."
+            yield ("age",), f"'{name}' is no predictor or factor, and none is made from it. {cure}"
+    if study.once_per_mix and (ages := sampling_of(study).ages):
+        yield ("once_per_mix",), f"such a result cannot depend on '{ages[0]}'. Remove one of the two."
+    try:
+        if study.load_test and study.specimens and "column" in study.load:
+            yield ("load", "column"), "the loads are in the `specimens`. Remove this key."
+    except InputError as error:
+        yield ("load",), str(error)
 
 
 def _model(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
@@ -152,7 +169,7 @@ def _columns(spec: ModelSpec, study: Study) -> Iterator[KeyFault]:
 
 
 def _depends_on_response(name: str, study: Study, within: tuple[str, ...] = ()) -> bool:
-    if name in (study.specimens or [study.response]):
+    if name in study.measured:
         return True
     derived = derived_name(name, study, within)
     inner = columns_in(study.derived[derived])[0] if derived else []

@@ -1,5 +1,6 @@
 """Every key of a study file. The reader, the JSON Schema and the audit record all follow these types."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -10,6 +11,7 @@ from adequa.families.mixtures import ORDERS
 from adequa.families.transforms import TRANSFORMS, UNTRANSFORMED, Transform
 from adequa.study.data_source import DataSource
 from adequa.study.goal_keys import Goal
+from adequa.study.loads import LoadKey, LoadTest, load_test
 
 Level = Annotated[float, Meta(gt=0, lt=0.5, description="a probability, such as 0.05 for 5%")]
 Share = Annotated[float, Meta(gt=0, lt=1, description="a share, such as 0.9 for 90%")]
@@ -143,11 +145,14 @@ class Study(Keys, frozen=True):
     response: str = ""
     specimens: list[str] = []
     replicates: Literal["specimens", "independent"] | None = None
+    once_per_mix: bool | None = None
+    load: dict[LoadKey, str | list[str]] = {}
     units: dict[str, str] = {}
     ratios: dict[str, list[str]] = {}
     derived: dict[str, str] = {}
     predictors: list[str] = []
     factors: list[str] = []
+    age: list[str] | None = None
     group: str | None = None
     where: str | None = None
     exclude: list[Exclusion] = []
@@ -183,6 +188,20 @@ class Study(Keys, frozen=True):
         return self.data if isinstance(self.data, DataSource) else DataSource(self.data or "")
 
     @property
+    def measured(self) -> list[str]:
+        """The columns that hold the results, or the loads that they come from."""
+        return self.specimens or [str(self.load.get("column", self.response))]
+
+    @property
+    def load_test(self) -> LoadTest | None:
+        return load_test(self.load) if self.load else None
+
+    @property
+    def areas(self) -> list[str]:
+        """The column of the areas that bore the loads, if there is one."""
+        return [str(self.load["area"])] if "area" in self.load else []
+
+    @property
     def conditions(self) -> dict[str, str]:
         """The keys that pick rows, where they are given."""
         every = {"where": self.where, "control": self.control, "baseline": self.baseline}
@@ -207,11 +226,22 @@ class StudyFile(Struct, frozen=True):
     defaults: dict[str, object]  # the keys as config/config.yaml gives them
 
     @property
+    def titles(self) -> dict[str, str]:
+        """What each part is called where people read it."""
+        return part_titles({part: study.response for part, study in self.parts.items()})
+
+    @property
     def declared_keys(self) -> dict[str, frozenset[str]]:
         """The keys that the user set, such as alpha and criteria.ser: for all parts (""), and for each."""
         shared = _dotted_keys(self.defaults) | _dotted_keys(self.declared)
         responses: Any = (self.defaults | self.declared).get("responses", {})
         return {"": shared} | {part: shared | _dotted_keys(own) for part, own in responses.items()}
+
+
+def part_titles(responses: dict[str, str]) -> dict[str, str]:
+    """A part's name is its folder's. It is shown only where two parts have one response."""
+    counts = Counter(responses.values())
+    return {part: name if counts[name] == 1 else f"{part}: {name}" for part, name in responses.items()}
 
 
 def _dotted_keys(keys: dict[str, object]) -> frozenset[str]:

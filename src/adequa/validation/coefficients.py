@@ -64,7 +64,9 @@ def factor_tests(tested: FitUnderTest) -> dict[str, Test]:
             continue
         square, df1, df2 = tested.joint(np.linalg.qr(tested.inverse[columns].T)[0])
         if math.isnan(square):
-            tests[name] = not_run("few_groups", groups=len(tested.errors.sizes))
+            tests[name] = not_run(
+                "few_groups", groups=len(tested.errors.sizes), kind=tested.observations.group_kind
+            )
         else:
             df2 = float(_deciding_df(tested, np.array(df2)))
             tests[name] = f_test(square / variance, df1, df2, tested.study.term_level)

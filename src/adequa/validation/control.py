@@ -64,7 +64,7 @@ def _joint_f(
         return not_run("joint_f.undefined")
     df = float(tested.freedom.df(np.array(1 / (1 + errors.ratio))))  # those of a new group's variance
     if math.isnan(df):
-        return not_run("few_groups", groups=len(tested.errors.sizes))
+        return not_run("few_groups", groups=len(tested.errors.sizes), kind=tested.observations.group_kind)
     return f_test(
         joint_distance(rows, differences) / (control.n * tested.variance), control.n, df, level, "joint_f"
     )

@@ -61,13 +61,16 @@ def notes(
 def _errors(tested: FitUnderTest, tests: dict[str, Test]) -> Iterator[Finding]:
     if tested.errors.weights is not None:
         yield Finding("weights", weights=tested.spec.weights)
+    kind = tested.observations.group_kind
     if (batch := tested.fit.batch) and batch.separable:
         sizes = {"sd": (batch.ratio * batch.variance) ** 0.5, "within": batch.variance**0.5}
         code, transform = "batch" if batch.ratio else "batch.none", tested.spec.transform
-        yield Finding(code, groups=len(tested.errors.sizes), transformed=bool(transform), **sizes)
+        yield Finding(code, groups=len(tested.errors.sizes), kind=kind, transformed=bool(transform), **sizes)
     elif batch:
         yield Finding(
-            "few_groups" if batch.vagueness else "batch.no_repeats", groups=len(tested.errors.sizes)
+            "few_groups" if batch.vagueness else "batch.no_repeats",
+            groups=len(tested.errors.sizes),
+            kind=kind,
         )
     suspect = any(tests[name].reject for name in ("breusch_pagan", "outlier", "shapiro_wilk"))
     if suspect and (growth := marked_growth(tested)):

@@ -15,7 +15,7 @@ MOST_STRAYS_NAMED = 20
 def replicates(dataset: Dataset, level: float) -> Replicates:
     specimens = dataset.specimens
     if specimens is None:
-        return Replicates(not_run("cochran.no_repeats"), dataset.averaged)
+        return Replicates(not_run("cochran.no_repeats"), dataset.sampling.averages)
     counts = np.bincount(specimens.batches)
     deviations = (
         specimens.values - (np.bincount(specimens.batches, specimens.values) / counts)[specimens.batches]
@@ -24,7 +24,7 @@ def replicates(dataset: Dataset, level: float) -> Replicates:
     squares, df = np.bincount(specimens.batches, deviations**2).astype(float), len(deviations) - len(counts)
     return Replicates(
         _cochran(specimens, squares, counts, level),
-        dataset.averaged,
+        dataset.sampling.averages,
         batches=len(counts),
         repeatability=float(np.sqrt(squares.sum() / df)),
         df=df,

@@ -38,6 +38,6 @@ def jittered(extract: Extract, study: Study) -> Extract:
     """With the response moved by a rounding error."""
     random = np.random.default_rng(0)
     numbers = dict(extract.columns.numbers)
-    for name in file_columns(study, "", study.specimens or [study.response]).numbers:
+    for name in file_columns(study, "", study.measured).numbers:
         numbers[name] = numbers[name] * (1 + JITTER * random.uniform(-1, 1, extract.columns.size))
     return replace(extract, columns=replace(extract.columns, numbers=numbers))

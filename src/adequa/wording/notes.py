@@ -25,22 +25,24 @@ SENTENCES = {
         "Each observation is weighted by {weights}. The tests and intervals use the weights; R² and the "
         "SER do not."
     ),
-    "batch": lambda groups, sd, within, transformed: (
-        f"The results of one mix share an error. Among the {groups:,} mixes it has a standard deviation of "
-        f"{number(sd, 3)}, beside {number(within, 3)} within a mix{', after the transform' * transformed}. "
+    "batch": lambda groups, kind, sd, within, transformed: (
+        f"The results of one {kind.noun} share an error. Among the {groups:,} {kind.plural} it has a "
+        f"standard deviation of {number(sd, 3)}, beside {number(within, 3)} within a {kind.noun}"
+        f"{', after the transform' if transformed else ''}. "
         "The tests and intervals allow for this batch effect; R² and the SER use the plain residuals."
     ),
     "batch.none": (
-        "The results of one mix may share an error. Among the {groups:,} mixes this batch effect is "
-        "estimated as 0, so the tests are the plain ones."
+        "The results of one {kind.noun} may share an error. Among the {groups:,} {kind.plural} this batch "
+        "effect is estimated as 0, so the tests are the plain ones."
     ),
     "batch.no_repeats": (
-        "Too few mixes were tested twice to tell a batch effect from the scatter within a mix, so all of the "
-        "scatter is charged to every result."
+        "Too few {kind.plural} were tested twice to tell a batch effect from the scatter within a "
+        "{kind.noun}, so all of the scatter is charged to every result."
     ),
-    "few_groups": lambda groups: (
-        f"With {counted(groups, 'mix', 'mixes')}, the model leaves nothing to measure the scatter between "
-        "mixes with. So only what varies within a mix is tested, and there is no interval for a new mix."
+    "few_groups": lambda groups, kind: (
+        f"With {counted(groups, kind.noun, kind.plural)}, the model leaves nothing to measure the scatter "
+        f"between {kind.plural} with. So only what varies within a {kind.noun} is tested, and there is no "
+        f"interval for a new {kind.noun}."
     ),
     "uneven": (
         "The scatter grows with the result, several times over from the lowest to the highest, and "

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from adequa.ingest.cells.units import is_unit
+from adequa.headings.units import is_unit
 
 DASHES = frozenset(("-", "--", "---", "–", "—", "−"))
 GAPS = DASHES | {"", "n/a", "na", "n.a.", "nan"}

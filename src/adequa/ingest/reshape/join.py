@@ -1,5 +1,6 @@
 """Finds, for each row, the row of another table that has its label."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,12 @@ def rows_by_label(labels: Piece) -> dict[str, list[int]]:
 def label_key(text: str) -> str:
     """Equal for 'N 12' and 'n12'."""
     return folded(text).replace(" ", "")
+
+
+def labels_differ(ours: Iterable[str], theirs: Iterable[str]) -> str:
+    """For two tables that have few labels in common, or none."""
+    here, there = (listing([repr(label) for label in labels if label], 3) for labels in (ours, theirs))
+    return f"Their labels differ: {here} here, and {there} there. Spell them alike in both."
 
 
 def match_labels(wanted: Piece, offered: Piece, rows: dict[str, list[int]]) -> Matches:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adequa.errors import Fault, InputError, listing, suggestion
-from adequa.ingest.cells.units import split_unit
+from adequa.headings.units import split_unit
 from adequa.ingest.reshape.blocks import Block
 from adequa.ingest.reshape.piece import Piece
 from adequa.study.columns import Needs, folded

@@ -8,7 +8,7 @@ import numpy as np
 from adequa.errors import InputError, counted, listing, suggestion
 from adequa.ingest.reshape.blocks import Block, Pieces, Reshaped
 from adequa.ingest.reshape.fill_down import filled_from
-from adequa.ingest.reshape.join import match_labels, rows_by_label
+from adequa.ingest.reshape.join import label_key, labels_differ, match_labels, rows_by_label
 from adequa.ingest.reshape.matching import find_pieces
 from adequa.ingest.reshape.piece import NO_ROW
 from adequa.ingest.reshape.stack import stack_note, stacked
@@ -84,6 +84,13 @@ class _Joined:
     def added_to(self, block: Block) -> Block:
         wanted = find_pieces(block, {self.by: "data.join"})[self.by]
         rows, faults = match_labels(wanted, self.labels, self.rows)
+        if (rows == NO_ROW).all() and not any(label_key(text) in self.rows for text in wanted.cells.shown()):
+            ours, theirs = (dict.fromkeys(each.cells.shown()) for each in (wanted, self.labels))
+            raise InputError(
+                f"{block.table.grid.place}: no row matches one of '{self.table.name}'. "
+                f"{labels_differ(ours, theirs)}",
+                key="data.join",
+            )
         self.is_used[rows[rows != NO_ROW]] = True
         return replace(
             block, layers=[*block.layers, Pieces.of(self.table, rows)], unmatched=faults | block.unmatched

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adequa.errors import listing
-from adequa.ingest.cells.units import split_unit
+from adequa.headings.units import split_unit
 from adequa.ingest.reshape.blocks import Block, Pieces
 from adequa.ingest.reshape.matching import find_pieces
 from adequa.ingest.reshape.piece import Piece

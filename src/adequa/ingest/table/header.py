@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from adequa.errors import InputError
+from adequa.headings.units import BRACKETED, is_unit, split_unit, unbracketed
 from adequa.ingest.cells.grid import Grid
 from adequa.ingest.cells.numbers import DASHES, ERROR, any_quantity, is_gap
-from adequa.ingest.cells.units import BRACKETED, is_unit, split_unit, unbracketed
 from adequa.ingest.table.spans import spanning
 from adequa.study.columns import folded
 
@@ -97,6 +97,15 @@ def find_header(
     return best[1] if best else None
 
 
+def header_between(grid: Grid, start: int, end: int) -> Header | None:
+    """That of a table of its own in these rows. Above a wider table, a narrow one passes for a title."""
+    top = _Top(grid, start, end)
+    for header in top.candidates([]):
+        if len(header.headings) > 1 and len(top.below(header.end - 1)) > 3 and top.heads_the_data(header):
+            return header
+    return None
+
+
 def is_word(text: str) -> bool:
     """Whether a cell could be a name: neither a figure, nor a gap, nor an error."""
     return not (is_gap(text) or FIGURE.fullmatch(text) or ERROR.fullmatch(text))
@@ -105,9 +114,11 @@ def is_word(text: str) -> bool:
 class _Top:
     """The rows at the top of a grid, read as they are asked for."""
 
-    def __init__(self, grid: Grid, start: int) -> None:
+    def __init__(self, grid: Grid, start: int, end: int | None = None) -> None:
         self.grid = grid
-        self.filled: list[int] = (start + np.flatnonzero(grid.filled_rows()[start:])[:ROWS_SEARCHED]).tolist()
+        self.filled: list[int] = (
+            start + np.flatnonzero(grid.filled_rows()[start:end])[:ROWS_SEARCHED]
+        ).tolist()
         self._rows: dict[int, dict[int, str]] = {}
 
     def cells(self, row: int) -> dict[int, str]:

@@ -1,9 +1,8 @@
 """Which columns a heading stands over, where no merged cell says so."""
 
-import re
 from collections.abc import Iterator
 
-COUNTER = re.compile(r"(\d+(?:[.,]\d+)?)(?:st|nd|rd|th)?|\b([A-H]|I{1,3})\b", re.IGNORECASE)
+from adequa.headings.marks import frame_of, marks_in
 
 
 def spanning(headings: dict[int, str], under: dict[int, str]) -> dict[int, str]:
@@ -30,8 +29,4 @@ def _runs(line: dict[int, str]) -> Iterator[list[int]]:
 
 
 def _follows(before: str, text: str) -> bool:
-    return COUNTER.sub("#", before) == COUNTER.sub("#", text) and _counts(before) <= _counts(text)
-
-
-def _counts(text: str) -> list[tuple[float, str]]:
-    return [(float(number.replace(",", ".") or 0), letter) for number, letter in COUNTER.findall(text)]
+    return frame_of(before) == frame_of(text) and marks_in(before) <= marks_in(text)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from adequa.headings.marks import frame_of
 from adequa.ingest.cells.column import Cells
 from adequa.ingest.cells.numbers import any_quantity
 from adequa.stats.arrays import Floats, Ints, Mask
@@ -35,8 +36,6 @@ _LIKELY = rf"{_CERTAIN}|averages?|ave|totals?|median"  # some can also name a mi
 _PHRASE = r"(?i)(?:overall |grand )?(?:{})(?: values?| of .*| ?\(.*\))?[.:]?"
 CERTAIN, LIKELY = re.compile(_PHRASE.format(_CERTAIN)), re.compile(_PHRASE.format(_LIKELY))
 WORD = re.compile(rf"(?i)(?<![^\W_])(?:{_LIKELY}|s\.?d|std|min|max|range|count|variance|co?v|^n$)(?![^\W_])")
-# What differs from one label of a series to the next: M1 and M2, or A, B and C.
-COUNTER = re.compile(r"\d+|(?<![^\W\d_])(?:[A-Za-zА-Яа-я]|[IViv]{2,3})(?![^\W\d_])")
 FOOT_ROWS = 8
 ROWS_CHECKED = 20  # of one kind
 MOST_KINDS = 12  # in one column, above the foot
@@ -99,7 +98,7 @@ def _labelled(cells: Cells, rows: Ints, filled: Mask) -> dict[str, Ints]:
     if cells.texts is None or not len(places := np.flatnonzero(filled & ~cells.figures[rows])):
         return {}
     texts = cells.texts[rows[places]].tolist()
-    frames = {text: text if text == "n" else COUNTER.sub("#", text).casefold() for text in set(texts)}
+    frames = {text: text if text == "n" else frame_of(text) for text in set(texts)}
     found: dict[str, tuple[str, list[int]]] = {}
     for place, text in zip(places.tolist(), texts, strict=True):
         found.setdefault(frames[text], (text, []))[1].append(place)
@@ -173,7 +172,7 @@ class _Judge:
         hits = misses = held = 0
         for column in reversed(range(len(self.columns)) if len(run) > 1 else ()):
             text = self.columns[column].at(row) if self.columns[column].figures[row] else ""
-            if not (stated := any_quantity(text)):
+            if not text or not (stated := any_quantity(text)):
                 continue
             held, values = held + 1, self._values(column, run)
             if len(values) < 2 or not np.ptp(values):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from adequa.errors import Fault, InputError
-from adequa.ingest.cells.units import conversion
+from adequa.headings.units import conversion
 from adequa.ingest.reshape.blocks import Block, Reshaped
 from adequa.ingest.reshape.matching import match_columns
 from adequa.ingest.reshape.piece import NO_ROW, Piece
@@ -125,7 +125,7 @@ def _read(block: Block, pieces: dict[str, Piece], tables: _Tables, source: DataS
         own.mark = own.mark if piece.column is None else ratio_mark(piece.table, piece.column, own.mark)
         read.numbers |= zip(parts, own.ratios(len(parts)), strict=True)
     for name in needs.labels:
-        read.labels[name] = reader(name, name).labels()
+        read.labels[name] = reader(name, name).labels(pieces[name] in zeroed and name not in needs.numbers)
 
     repeats = repeated_results(pieces, read.numbers, needs)
     for name, own in read.readers.items():

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from adequa.errors import Fault, counted, listing
+from adequa.headings.units import conversion
 from adequa.ingest.cells.column import Cells, Texts
 from adequa.ingest.cells.numbers import (
     DASHES,
@@ -23,7 +24,6 @@ from adequa.ingest.cells.numbers import (
     quantity,
 )
 from adequa.ingest.cells.ratios import ratio_parts, was_time
-from adequa.ingest.cells.units import conversion
 from adequa.ingest.reshape.piece import Piece
 from adequa.ingest.values.decimal_mark import MARK_NAMES
 from adequa.ingest.values.percentages import as_shown, evident_scale
@@ -41,6 +41,7 @@ BELOW_LIMIT = {
 DATE = re.compile(
     r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}.*|\d\d?[-. ]+[^\W\d]{3}(?:-\d+)?|[^\W\d]{3}-\d\d|\d+:\d\d.*"
 )
+NO_LEVEL = "none"  # what zero is among categories
 AS_GAP = "or list it under `data.missing` if it means no value."
 
 
@@ -66,10 +67,15 @@ class Reader:
             self.note(np.flatnonzero(~cells.filled).tolist(), "a blank was read as 0 (blank_is_zero)")
         return values
 
-    def labels(self) -> Labels:
+    def labels(self, blank_is_none: bool = False) -> Labels:
         """The empty text for a gap or a fault."""
         raw = Labels.of(self.piece.cells.shown())
         levels = [unicodedata.normalize("NFC", " ".join(level.split())) for level in raw.levels]
+        if blank_is_none and not levels[0]:
+            levels[0] = next((level for level in levels if folded(level) == NO_LEVEL), NO_LEVEL)
+            self.note(
+                np.flatnonzero(raw.codes == 0).tolist(), f"a blank was read as '{levels[0]}' (blank_is_zero)"
+            )
         for code, text in enumerate(levels):
             if (is_missing := self._is_declared_missing(text)) or ERROR.fullmatch(text):
                 levels[code], rows = "", np.flatnonzero(raw.codes == code).tolist()

@@ -11,6 +11,8 @@ from adequa.errors import InputError
 from adequa.page.grid import faulty_cells
 from adequa.page.project import OpenStudy, one_at_a_time, typed
 from adequa.page.screens.sheet import shown_table
+from adequa.study.roles import Role
+from adequa.study.sampling import sampling_of
 
 screen = Blueprint("column", __name__, url_prefix="/study/<name>")
 
@@ -20,14 +22,22 @@ screen = Blueprint("column", __name__, url_prefix="/study/<name>")
 def show(name: str) -> str | Response:
     study = OpenStudy(name)
     shown = study.reading()
-    column, role = shown.column(request.args["column"]), typed("role")
+    column = shown.column(request.args["column"])
+    role = next((each for each in Role if each == typed("role")), column.role)
     is_result = column.role in columns.MEASURED
     units = shown.study.units | (shown.dataset.units if shown.dataset else {})
     unit = units.get(shown.study.response if is_result else column.name, "")
     if request.method == "GET":
+        ages = sampling_of(shown.study, shown.extract.units if shown.extract else {}).ages
         reason = reasons(study.file, shown, study.saved.text)[column.name]
         return render_template(
-            "column.html", study=study, reading=shown, column=column, reason=reason, unit=unit
+            "column.html",
+            study=study,
+            reading=shown,
+            column=column,
+            reason=reason,
+            unit=unit,
+            is_age=column.name in ages,
         )
 
     def change(keys: Keys, reading: Reading) -> None:
@@ -37,9 +47,11 @@ def show(name: str) -> str | Response:
         columns.give_role(keys, reading, column.name, role)
         if own and own.pieces:
             columns.fill_down(keys, own, "fill_down" in request.form)
+        if role is column.role and role in (Role.PREDICTOR, Role.FACTOR):
+            columns.mark_age(keys, reading, column.name, "age" in request.form)
         if column.name in keys.get("ratios", {}) and typed("parts"):
             columns.name_parts(keys, column.name, [own.strip() for own in typed("parts").split(":")])
-        if role == "specimen":
+        if role is Role.SPECIMEN:
             keys["response"] = typed("response") or keys["response"]
         if keys["response"] != reading.study.response and not study.part:
             columns.follow_with_title(keys)

@@ -9,7 +9,7 @@ from adequa.editing.keys import Keys, changed
 from adequa.errors import InputError
 from adequa.page.project import OpenStudy, one_at_a_time, project, typed
 from adequa.pipeline.published import read_published
-from adequa.study.goal_rules import read_goals, response_name
+from adequa.study.goal_rules import goal_name, read_goals
 from adequa.study.schema import StudyFile
 from adequa.validation.significance import LADDER
 from adequa.wording.goals import question
@@ -46,8 +46,9 @@ def show(name: str) -> str:
         groups=[
             (own, file.parts[own[0]], models.models_on_offer(file.parts[own[0]])) for own in _alike(file)
         ],
+        own_titles=[[file.titles[part] for part in parts] for parts in _alike(file)],
         goals={aim.name: question(aim) for aim in read_goals(file.study.goals, file.parts)[0]},
-        responses=[response_name(part, own) for part, own in file.parts.items()],
+        responses=[goal_name(part, file) for part in file.parts],
         settings=list(
             dict.fromkeys(name for own in file.parts.values() for name in own.predictors + own.factors)
         ),

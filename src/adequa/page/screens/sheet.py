@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 from adequa.audit.sources import file_keys, renamed
 from adequa.editing import rows
 from adequa.editing.keys import Keys
-from adequa.editing.reasons import doubts, reasons, second_looks, ways_out
+from adequa.editing.reasons import doubts, reasons, ways_out
 from adequa.errors import InputError
 from adequa.ingest.table.table import Table
 from adequa.page.grid import Window, faulty_cells, places_of
@@ -31,7 +31,7 @@ def tables_of(study: OpenStudy) -> tuple[list[Table], Table | None]:
     tables = list(used)
     for source in sources:
         with suppress(InputError):  # the reading tells it
-            found = [own.table for own in open_tables(source, Choices([], encoding=encoding), [])]
+            found = [own.table for own in open_tables(source, Choices([], encoding=encoding))]
             tables += [own for own in found if not any(_is_same(own, each) for each in used)]
     return tables, tables[request.args.get("table", 0, int) % len(tables)] if tables else None
 
@@ -73,7 +73,6 @@ def show(name: str) -> str:
         reasons=reasons(study.file, reading, study.saved.text),
         doubts=doubts(reading),
         ways_out=ways_out(reading),
-        second_looks=second_looks(study.saved.text),
         faults=texts,
         places=places_of(texts, tables),
         tables=tables,

@@ -1,6 +1,5 @@
 """From a workbook to a study: which results it is about, and the answers to `init`'s doubts."""
 
-from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -9,14 +8,15 @@ from werkzeug.wrappers import Response
 from adequa.editing.saving import free_study_name, new_study_path, write_new
 from adequa.errors import InputError
 from adequa.page.grid import Window, faulty_cells, places_of
+from adequa.page.offers import responses_on_offer
 from adequa.page.project import one_at_a_time, project
-from adequa.propose.choices import Choices, Question
-from adequa.propose.layout.offers import responses_on_offer
-from adequa.propose.layout.opening import open_tables
+from adequa.propose.choices import FREE, Choices, Question, Unsettled
+from adequa.propose.layout.opening import Opened, open_tables
 from adequa.propose.proposal import propose
+from adequa.propose.roles.question import ROLES
 
 screen = Blueprint("start", __name__)
-SETTLED = ("sheet", "encoding", "decimal", "percentages", "below_limit", "replicates", "controls")
+FIELDS = set(Choices.__dataclass_fields__) - {"responses"}
 
 
 @screen.post("/upload")
@@ -34,59 +34,57 @@ def show() -> str | Response:
     given: dict[str, Any] = {
         key: list(filter(None, request.values.getlist(key))) for key in request.values if key != "name"
     }
-    opened = open_tables(tables, replace(choices, responses=[]), questions := list[Question]())
-    name = " ".join(request.values.get("name", "").split()) or free_study_name(
-        project().folder, next(iter(paths))
-    )
-    shown, faults = [own.table for own in opened], list[str]()
-    if choices.responses:
-        try:
-            proposal = propose(paths, choices, tables)
-            questions = proposal.questions
-        except InputError as error:
-            faults = [own.text for own in error.faults]
-            if error.key == "--predictors" and not choices.predictors:
-                faults, questions = [], [Question("predictors", faults[0].partition(" If some")[0], {})]
-            elif not places_of(faults, shown):
-                raise
+    name = " ".join(request.values.get("name", "").split())
+    name = name or free_study_name(project().folder, next(iter(paths)))
+    opened, questions, faults, text = list[Opened](), list[Question](), list[str](), ""
+    try:
+        opened = open_tables(tables, choices)
+        text = propose(paths, choices, tables) if choices.responses else ""
+    except Unsettled as doubt:
+        questions = doubt.questions
+    except InputError as error:
+        faults = [fault.text for fault in error.faults]
+        if not places_of(faults, [each.table for each in opened]):
+            raise
+    shown = [each.table for each in opened]
     if request.method == "POST":
         if not (choices.responses or "encoding" in request.form):
             raise InputError("Tick the result that you want to predict, or type its name.")
         path = new_study_path(project().folder, name)
-        if questions or faults or not choices.responses:
+        if not text:
             return redirect(url_for(".show", **given, name=name), 303)
-        write_new(project().folder, {}, {path: proposal.text()})
+        write_new(project().folder, {}, {path: text})
         return redirect(url_for("sheet.show", name=name), 303)
-    places = places_of(texts := faults + [own.text for own in questions], shown)
+    texts = (
+        faults
+        + [each.text for each in questions]
+        + [item.detail for each in questions for item in each.items]
+    )
+    places = places_of([text for text in texts if ", cell " in text], shown)
     at = next((own["table"] for own in places.values()), 0)
-    table = shown[request.args.get("table", at, int) % len(shown)]
+    table = shown[request.args.get("table", at, int) % len(shown)] if shown else None
     return render_template(
         "start.html",
         name=name,
         choices=choices,
         questions=questions,
         offers={} if choices.responses else responses_on_offer(opened),
-        columns=list(dict.fromkeys(column.name for own in opened for column in own.columns)),
         tables=shown,
         faults=faults,
-        window=Window(table),
-        faulty=faulty_cells(texts, table.grid),
+        window=table and Window(table),
+        faulty=table and faulty_cells(texts, table.grid),
         places=places,
         here=lambda **changes: url_for(".show", **(given | {"name": name} | changes)),
     )
 
 
 def _choices() -> Choices:
-    """A field `cell:SUBJECT` answers for one text, and `number:SUBJECT` holds its value if it has one."""
+    """A field is `FIELD` or `FIELD:SUBJECT`. With `typed:` before it, it holds a free answer."""
     values = request.values
-    cells = {
-        key.removeprefix("cell:"): values.get(f"number{key[4:]}", "") if answer == "NUMBER" else answer
-        for key, answer in values.items()
-        if key.startswith("cell:")
-    }
-    return Choices(
-        list(dict.fromkeys(filter(None, map(str.strip, values.getlist("response"))))),
-        ",".join(values.getlist("predictors")) or None,
-        cells=cells,
-        **{key: values.get(key) or None for key in SETTLED},
-    )
+    choices = Choices(list(dict.fromkeys(filter(None, map(str.strip, values.getlist("response"))))))
+    for key, answer in values.items():
+        field, _, subject = key.partition(":")
+        if field in FIELDS and answer and (field != "roles" or answer in ROLES):
+            answer = values.get(f"typed:{key}", "").strip() if answer == FREE else answer
+            choices = choices.answered(field, {subject: answer})
+    return choices

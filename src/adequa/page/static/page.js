@@ -114,10 +114,16 @@ document.addEventListener("click", async (event) => {
   }
 });
 
+// A column of the question about roles can be chosen for all rows that have no answer yet.
+document.addEventListener("click", ({ target }) => {
+  const rows = target.dataset.rest ? target.closest("table").querySelectorAll("tbody tr:not(:has(:checked))") : [];
+  for (const row of rows) one(`[value="${target.dataset.rest}"]`, row).checked = true;
+});
+
 document.addEventListener("input", ({ target }) => {
   if (target.type === "file" && target.files.length) target.form.requestSubmit();
   if (target.form.id === "decisions") target.form.dataset.unsaved = "";
-  if (target.name.startsWith("number")) one("[type=radio]", target.parentElement).checked = true;
+  if (/^(number|typed:)/.test(target.name)) one("[type=radio]", target.parentElement).checked = true;
 });
 
 // A file that is dropped anywhere goes to the drop zone, and never replaces the page.

@@ -10,7 +10,7 @@ from math import comb
 
 import numpy as np
 
-from adequa.propose.profile import Column, codes_together, is_constant_within
+from adequa.ingest.profile import Column, codes_together, is_constant_within
 from adequa.stats.arrays import Floats, Ints, Mask
 
 MOST_VERTICES = 8

@@ -1,13 +1,12 @@
 """Picks the columns that are the components of a mixture, and the mixture models that suit them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from adequa.ingest.profile import Column, codes_together
 from adequa.propose.experiment.lattice import MOST_COLUMNS, MOST_VERTICES, Lattice
-from adequa.propose.names import WATER_CEMENT
-from adequa.propose.profile import Column, codes_together
 from adequa.stats.arrays import Floats, Mask
 
 SUM_TOLERANCE = 0.011  # shares that are rounded to two places
@@ -24,6 +23,12 @@ class Mixture:
     vertices: list[list[float]] | None = None
     degree: int = 2
     restated: dict[Column, str] = field(default_factory=dict)  # columns that say the same
+
+    def in_order(self, columns: list[Column]) -> "Mixture":
+        """With its components in the order of these."""
+        places = sorted(range(len(self.components)), key=lambda place: columns.index(self.components[place]))
+        vertices = self.vertices and [[vertex[place] for place in places] for vertex in self.vertices]
+        return replace(self, components=[self.components[place] for place in places], vertices=vertices)
 
 
 def lattice_mixture(lattice: Lattice, varied: list[Column], constant: list[Column]) -> Mixture | None:
@@ -91,15 +96,15 @@ def constant_sum(columns: list[Column], rows: Mask) -> list[Column]:
     return []
 
 
-def ratio_mixture(columns: list[Column], ratios: list[list[str]], rows: Mask) -> Mixture | None:
+def ratio_mixture(columns: list[Column], ratios: list[list[Column]], rows: Mask) -> Mixture | None:
     """The parts of one ratio, with a w/c that is a part in all but name, and no other number."""
     columns = [own for own in columns if own.numbers is not None]
     values = np.array([own.values[rows] for own in columns])
     if len(ratios) != 1 or len(columns) < 2 or values.min() < 0 or not _are_independent(values.T):
         return None
-    others = [own for own in columns if own.name not in ratios[0]]
+    others = [own for own in columns if own not in ratios[0]]
     has_unit_part = any(np.all(own.values[rows] == 1) for own in columns)
-    if others and not (len(others) == 1 and has_unit_part and WATER_CEMENT.fullmatch(others[0].words)):
+    if others and not (len(others) == 1 and has_unit_part and others[0].meaning.is_water_cement_ratio):
         return None
     corners = _mixes(columns, rows)[: len(columns)]
     reason = "The predictors are the parts of a mix."

@@ -2,58 +2,59 @@
 
 import numpy as np
 
-from adequa.propose import names
-from adequa.propose.profile import Column, codes_together
+from adequa.headings.words import Kind
+from adequa.ingest.profile import Column, codes_together
 from adequa.stats.arrays import Floats, Ints, Mask
 
 FEW_MIXES = 10  # among more, two columns that only rise together are still two things
 REDUNDANT = 3e-3  # what is left of a column's spread once the others are taken out: rounding, no more
+EXACTLY = 1e-9
 
 
 class TooFewRows(Exception):
     """There are more columns than different mixes, so any of them would follow from the others."""
 
 
-def redundant(columns: list[Column], rows: Mask, kept: list[Column]) -> dict[Column, str]:
+def redundant(columns: list[Column], rows: Mask, kept: list[Column], only_exactly: bool) -> dict[Column, str]:
     """Those that follow from `kept` and from better ones, and would leave no model estimable."""
+    if rows.sum() < 3:
+        return {}
     index = np.flatnonzero(rows)[np.unique(codes_together(columns + kept, rows), return_index=True)[1]]
     basis = np.full((len(index), 1), len(index) ** -0.5)
     reasons: dict[Column, str] = {}
     used: list[Column] = []
-    for column in kept + sorted(columns, key=lambda own: _demerit(own, index)):
+    for column in kept + sorted(columns, key=lambda own: demerit(own, rows)):
         twin = next((other for other in used if _is_restated(column, other, index)), None)
-        if twin and column not in kept:
+        if twin and column not in kept and not only_exactly:
             is_coded = column.numbers is not None and _is_coded(column.values[index])
             reasons[column] = f"{twin.name} in coded units" if is_coded else f"says the same as {twin.name}"
             continue
         terms = _terms(column, index)
         directions, sizes, _ = np.linalg.svd(terms - basis @ (basis.T @ terms), full_matrices=False)
-        if len(sizes) == terms.shape[1] and np.all(sizes >= REDUNDANT):
+        if len(sizes) == terms.shape[1] and np.all(sizes >= (EXACTLY if only_exactly else REDUNDANT)):
             basis = np.column_stack([basis, directions])
             used.append(column)
         elif column.numbers is not None and basis.shape[1] >= len(index):
             raise TooFewRows
-        elif column not in kept:
+        elif column not in kept and not (only_exactly and column.labels):
             reasons[column] = "follows from the other predictors"
     return reasons
 
 
-def _demerit(column: Column, index: Ints) -> tuple[bool, ...]:
+def demerit(column: Column, rows: Mask) -> tuple[bool, ...]:
     """A share comes before a mass, what is added before what it replaces, and actual units before coded."""
     if column.labels is not None:
         return (True,)
-    words, values = names.words_of(column.bare_name), column.values[index]
-    is_ratio = names.WATER_CEMENT.fullmatch(column.words)
-    is_share = "%" in column.full_name or column.unit in ("%", "fraction") or names.SHARE.fullmatch(words)
-    is_coded = _is_coded(values) or "coded" in words.split()
-    is_total = bool(names.TOTAL.fullmatch(words))
+    meaning, values = column.meaning, column.values[rows]
+    is_ratio = meaning.is_water_cement_ratio
+    is_share = "%" in meaning.unit or meaning.unit == "fraction"
+    is_added = values.min() == 0 or meaning.kind is Kind.ADDITION
     return (
         False,
-        is_coded,
-        is_total,
-        values.min() != 0 and not is_ratio,
+        _is_coded(values),
+        meaning.quantity == {"binder"} or "total" in meaning.words(Kind.AMOUNT),
+        not (is_added or is_ratio),
         not (is_share or is_ratio),
-        bool(values.min()),
     )
 
 

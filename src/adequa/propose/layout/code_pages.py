@@ -2,10 +2,10 @@
 
 import re
 
+from adequa.headings.units import BRACKETED, is_unit
 from adequa.ingest.cells.files import LabFiles, is_workbook
 from adequa.ingest.cells.text_file import ENCODINGS, likely_encoding
-from adequa.ingest.cells.units import BRACKETED, is_unit
-from adequa.propose.choices import Choices, Question
+from adequa.propose.choices import Choices, Item, Question, Unsettled
 from adequa.study.columns import folded
 
 CODE_PAGES = {
@@ -17,7 +17,7 @@ SOUND_WORD = re.compile(r"(?i)(?:[a-z]|[áéíóúàâçêîôûãõñäöüßå
 BYTES_JUDGED = 4000
 
 
-def code_page(files: LabFiles, file: str, choices: Choices, questions: list[Question]) -> str | None:
+def code_page(files: LabFiles, file: str, choices: Choices) -> str | None:
     """None for Unicode. A name that the user typed shows the code page; else its words must look sound."""
     if is_workbook(files.paths[file], file):
         return None
@@ -27,26 +27,20 @@ def code_page(files: LabFiles, file: str, choices: Choices, questions: list[Ques
         return None
     top = content[:BYTES_JUDGED]
     readings = {page: top.decode(page, "replace") for page in dict.fromkeys([guess, *CODE_PAGES])}
-    typed = [
-        folded(name)
-        for name in [*choices.responses, *(choices.predictors or "").split(",")]
-        if not name.isascii()
-    ]
+    names = [*choices.responses, *",".join(choices.roles).split(",")]
+    typed = [folded(name) for name in names if not name.isascii()]
     fitting = [
         page for page, text in readings.items() if typed and all(name in folded(text) for name in typed)
     ]
     page = next(iter(fitting), guess)
-    odd = [] if fitting else _odd_words(readings[page])
-    if odd:
+    if not fitting and (odd := _odd_words(readings[page])):
         raw = odd[0].encode(page, "replace")
-        answers = {own: raw.decode(own, "replace") for own in CODE_PAGES}
-        questions.append(
-            Question(
-                "encoding",
-                f"{file} is not saved as UTF-8, and its encoding is in doubt. How should '{odd[0]}' read?",
-                {own: f"{CODE_PAGES[own]}: {text}" for own, text in answers.items() if "\ufffd" not in text},
-            )
-        )
+        spellings = {other: raw.decode(other, "replace") for other in CODE_PAGES}
+        answers = {
+            other: f"{CODE_PAGES[other]}: {text}" for other, text in spellings.items() if "\ufffd" not in text
+        }
+        text = f"{file} is not saved as UTF-8, and its encoding is in doubt. How should '{odd[0]}' read?"
+        raise Unsettled(Question("encoding", text, [Item(answers)]))
     return page
 
 

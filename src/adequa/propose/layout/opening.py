@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from adequa.errors import InputError, listing
 from adequa.ingest.cells.files import LabFiles
 from adequa.ingest.cells.grid import Grid
+from adequa.ingest.profile import Column, profile
 from adequa.ingest.reshape.blocks import Reshaped
-from adequa.ingest.table.header import Header, Lookup, find_header
+from adequa.ingest.table.header import Header, Lookup, find_header, header_between
 from adequa.ingest.table.table import Table, Tables
 from adequa.ingest.values.decimal_mark import decimal_mark
-from adequa.propose.choices import Choices, Question
+from adequa.propose.choices import Choices
 from adequa.propose.layout.code_pages import code_page
-from adequa.propose.profile import Column, profile
 from adequa.study.data_source import DataSource, Place
 
 MOST_TABLES_ON_A_SHEET = 50
@@ -34,6 +34,21 @@ class Opened:
     @cached_property
     def columns(self) -> list[Column]:
         return profile(Reshaped.of(self.table).blocks, self.rules, lambda _: self.place.decimal or ".")
+
+    @property
+    def name(self) -> str:
+        return self.table.name.removeprefix("data/")
+
+    @cached_property
+    def runs(self) -> list[list[Column]]:
+        """Its columns, parted wherever an empty column stands between them."""
+        runs: list[list[Column]] = []
+        for column in self.columns:
+            left = (column.pieces[0].column or 0) - 1
+            if not runs or not (left in self.table.headings or self.table.cells(left).filled.any()):
+                runs.append([])
+            runs[-1].append(column)
+        return runs
 
     @cached_property
     def titles(self) -> list[str]:
@@ -58,13 +73,13 @@ class Opened:
         return {key: value for key, value in keys.items() if value is not None}
 
 
-def open_tables(tables: Tables, choices: Choices, questions: list[Question]) -> list[Opened]:
+def open_tables(tables: Tables, choices: Choices) -> list[Opened]:
     """Those of every visible sheet of every file. A sheet that holds no table is passed over."""
     rules = DataSource(below_limit=choices.below_limit, percentages=choices.percentages)  # type: ignore[arg-type]
     found: list[Opened] = []
     faults: list[InputError] = []
     for file in tables.files.paths:
-        encoding = choices.encoding or code_page(tables.files, file, choices, questions)
+        encoding = choices.encoding or code_page(tables.files, file, choices)
         grids = tables.files.grids(Place(file, encoding=encoding))
         for grid in grids + _hidden_sheet(tables.files, file, grids, choices):
             try:
@@ -95,22 +110,38 @@ def _tables_on(
     for _ in range(MOST_TABLES_ON_A_SHEET):
         if start is None or not grid.height or not (header := find_header(grid, None, [], start)):
             return
+        header = header_between(grid, start, header.rows[0]) or header
         if (
-            choices.responses
-            and not start
+            not start
+            and choices.responses
             and not any(map(Lookup(header.headings).columns, choices.responses))
         ):
             header = _named_header(grid, choices.responses) or header
-        rows = [row + 1 for row in header.rows]
-        place = Place(
-            grid.source,
-            grid.sheet,
-            rows if len(rows) > 1 else rows[0],
-            encoding if grid.sheet is None else None,
-        )
-        table = tables.under(grid, header, place)
-        yield table, replace(place, decimal=choices.decimal or _decimal_mark(table))
+        table, place = _table_under(tables, grid, header, encoding, choices)
+        yield table, place
         start = table.next_table
+
+
+def table_from_row(tables: Tables, beside: Opened, row: int, choices: Choices) -> Opened | None:
+    """The table whose header starts in a row that the user names, wherever the search took one to start."""
+    grid = beside.table.grid
+    header = find_header(grid, None, [], row - 1) if 0 < row <= grid.height else None
+    if header and header.rows[0] != row - 1:
+        header = find_header(grid, row, [])
+    if header is None:
+        return None
+    return Opened(*_table_under(tables, grid, header, beside.place.encoding, choices), beside.rules)
+
+
+def _table_under(
+    tables: Tables, grid: Grid, header: Header, encoding: str | None, choices: Choices
+) -> tuple[Table, Place]:
+    rows = [row + 1 for row in header.rows]
+    place = Place(
+        grid.source, grid.sheet, rows if len(rows) > 1 else rows[0], None if grid.sheet else encoding
+    )
+    table = tables.under(grid, header, place)
+    return table, replace(place, decimal=choices.decimal or _decimal_mark(table))
 
 
 def _named_header(grid: Grid, names: list[str]) -> Header | None:

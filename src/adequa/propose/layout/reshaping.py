@@ -1,26 +1,29 @@
 """Writes the keys that fill down, join and stack the tables of one analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from adequa.ingest.cells.column import Cells
-from adequa.ingest.reshape.fill_down import block_starts, has_own_value
-from adequa.ingest.reshape.join import label_key
+from adequa.errors import InputError
+from adequa.headings.meaning import meaning_of
+from adequa.headings.words import Kind
+from adequa.ingest.profile import Column
+from adequa.ingest.reshape.fill_down import has_own_value
+from adequa.ingest.reshape.join import label_key, labels_differ
 from adequa.ingest.table.table import Tables
+from adequa.propose.choices import Choices
 from adequa.propose.layout.opening import Opened
-from adequa.propose.layout.response import restates
-from adequa.propose.layout.targets import Source, Target
-from adequa.propose.names import ADDITION, age_in, head_of
-from adequa.propose.profile import Column, is_constant_within
-from adequa.stats.arrays import Mask
-from adequa.study.columns import folded, is_age, match_name
+from adequa.propose.layout.stacks import Source, Target
+from adequa.propose.layout.typed_once import typed_once
+from adequa.propose.roles.cells import AS_ABOVE, answer_for
+from adequa.study.columns import folded, match_name
 from adequa.study.data_source import DataSource
 
 LEAST_SHARE_MATCHED = 0.6  # of the labels: the others are then named as unmatched
 LEAST_SHARE_SINGLE = 0.8  # of the joined table's labels: the others are then named as doubled
+MOST_COLUMNS_TRIED = 12
 
 
 @dataclass(frozen=True)
@@ -51,21 +54,19 @@ class Layout:
                 other(opened) | {"by": by} | ({} if match_name(by, [called]) else {"called": called})
                 for opened, (by, called) in self.joins.items()
             ]
-        if target.by:
-            is_renamed = any(_names(own) != self.measured for own in target.parts.values())
-            is_one_table = all(own.opened is main for own in target.parts.values())
-            parts = {
-                name: ({} if is_one_table else other(own.opened))
-                | ({"under": own.under} if own.under else {})
-                | ({"columns": _names(own)} if is_renamed else {})
-                for name, own in target.parts.items()
-            }
-            keys["stack"] = {
-                "by": target.by,
-                **({"into": self.measured} if is_renamed else {}),
-                "parts": parts,
-            }
-        return keys
+        if not target.by:
+            return keys
+        is_renamed = any(_names(source) != self.measured for source in target.parts.values())
+        is_one_table = all(source.opened is main for source in target.parts.values())
+        parts: dict[str, dict[str, Any]] = {}
+        for name, source in target.parts.items():
+            part = parts[name] = {} if is_one_table else other(source.opened)
+            if source.under:
+                part["under"] = source.under
+            if is_renamed:
+                part["columns"] = [source.age.name, *_names(source)] if source.age else _names(source)
+        into = [_age_name(target.first.age), *self.measured] if target.first.age else self.measured
+        return keys | {"stack": {"by": target.by, **({"into": into} if is_renamed else {}), "parts": parts}}
 
     def source(self) -> DataSource:
         rules = self.target.first.opened.rules
@@ -73,28 +74,61 @@ class Layout:
         return msgspec.convert(self.keys(is_explicit=True) | keys, DataSource)
 
 
-def lay_out(target: Target, opened: list[Opened], tables: Tables) -> Layout:
+def lay_out(target: Target, opened: list[Opened], tables: Tables, choices: Choices) -> Layout:
     """With every table that can be joined. Those that give the study nothing are dropped later."""
     sources = list(target.parts.values())
-    shared = set.intersection(*({folded(column.name) for column in own.opened.columns} for own in sources))
-    fill_down = max((_typed_once(own) for own in sources), key=len)
+    shared = set.intersection(*({folded(column.name) for column in each.opened.columns} for each in sources))
+    said = [
+        column
+        for each in sources
+        for column in each.opened.columns
+        if answer_for(column, "", choices) == AS_ABOVE
+    ]
+    fill_down = max((typed_once(source, said) for source in sources), key=len)
     joins: dict[Opened, tuple[str, str]] = {}
     pooled: set[tuple[object, ...]] = set()
     for other in opened:
-        header = (other.table.grid, *(column.name for column in other.columns))
-        if all(other is not own.opened for own in sources) and header not in pooled:
-            pooled.add(header)
-            if other.table.next_table is not None:
-                other = Opened(
-                    tables.under(other.table.grid, other.table.header, other.place, True),
-                    other.place,
-                    other.rules,
-                )
-            if (label := _common_label(sources, other)) and folded(label[0]) in shared:
-                joins[other] = label
+        table = other.table
+        header = (table.grid, *(column.name for column in other.columns))
+        is_the_same = any(
+            table.grid is each.opened.table.grid and table.kept[-1] in each.opened.table.kept
+            for each in sources
+        )
+        has_the_result = not {column.name for column in other.columns}.isdisjoint(_names(sources[0]))
+        if is_the_same or has_the_result or header in pooled:
+            continue
+        pooled.add(header)
+        if table.next_table is not None:
+            other = replace(other, table=tables.under(table.grid, table.header, other.place, pools=True))
+        if (label := _common_label(sources[0], other)) and folded(label[0]) in shared:
+            joins[other] = label
     return Layout(
         target, _measured_names(target), [name for name in fill_down if folded(name) in shared], joins
     )
+
+
+def refuse_unmatched_labels(layout: Layout, opened: list[Opened]) -> None:
+    """For when the results' own table has no settings, and another describes mixes under other labels."""
+    main = layout.target.first.opened
+    for other in opened:
+        ours, theirs = _mix_labels(main), _mix_labels(other)
+        describes_mixes = other is not main and any(column.meaning.is_setting for column in other.columns)
+        if describes_mixes and theirs and len(ours.keys() & theirs) < LEAST_SHARE_MATCHED * len(ours):
+            raise InputError(
+                f"{main.table.grid.place}: the results cannot be matched with the mixes of '{other.name}'. "
+                f"{labels_differ(ours.values(), theirs.values())}",
+                key="TABLE",
+            )
+
+
+def _mix_labels(opened: Opened) -> dict[str, str]:
+    return next(
+        (_labels(each) for each in opened.columns if each.labels and each.meaning.kind is Kind.LABEL), {}
+    )
+
+
+def _age_name(first: Column) -> str:
+    return f"Age ({first.unit})" if first.unit else "Age at test"
 
 
 def _names(source: Source) -> list[str]:
@@ -112,79 +146,34 @@ def _measured_names(target: Target) -> list[str]:
     if (
         count > 1
         and len(set(last_lines)) == count
-        and not any(map(age_in, last_lines))
+        and not any(meaning_of(line).age for line in last_lines)
         and min(map(len, last_lines)) > 1
     ):
         return last_lines
     return [f"Specimen {place + 1}" for place in range(count)] if count > 1 else [target.asked]
 
 
-def _typed_once(source: Source) -> list[str]:
-    """The columns that are typed on one row of each block only. The outermost comes first."""
-    result = source.result
-    if result.columns[0].numbers is None:
-        return []
-    rows = ~np.isnan(result.means)
-    columns = [own for own in source.opened.columns if not own.obstacle and own not in result.columns]
-    typed = {column: block_starts(has_own_value(column.pieces[0].cells)) for column in columns}
-    sparse = [column for column in columns if typed[column].any() and not typed[column][rows].all()]
-    sparse = [column for column in sparse if not restates(column, result)]
-    labels = [own for own in columns if own.labels is not None and typed[own].all()]
-    first = source.opened.columns[0]
-    heads = [own for own in sparse if _starts_blocks(own, typed[own], own is first, labels)]
-    # Where one column is typed so, another with blocks of one size is too, such as the age within a mix.
-    heads += [own for own in sparse if heads and own not in heads and _block_sizes(typed[own])[1]]
-    heads.sort(key=lambda column: typed[column].sum())
-    heads = [column for column in heads if not (typed[heads[0]] & ~typed[column]).any()]
-    starts = np.any([typed[column] for column in heads], axis=0)
-    others = [own for own in sparse if heads and own not in heads and not (typed[own] & ~starts).any()]
-    return [column.name for column in heads + others]
-
-
-def _block_sizes(typed: Mask) -> tuple[bool, bool]:
-    """Whether most typed cells start a block of rows, and whether these are of one size too."""
-    starts = np.flatnonzero(typed)
-    sizes = np.diff(np.append(starts, len(typed)))
-    has_blocks = not starts[0] and len(starts) > 1 and np.mean(sizes > 1) >= 0.7
-    return bool(has_blocks), bool(has_blocks and np.mean(sizes == np.median(sizes)) >= 0.6)
-
-
-def _starts_blocks(column: Column, typed: Mask, is_first: bool, labels: list[Column]) -> bool:
-    """Blocks of rows have a size. The blanks of a dosage that mean none seldom do, but may."""
-    has_blocks, is_regular = _block_sizes(typed)
-    if not has_blocks:
-        return False
-    if column.numbers is None:
-        return is_first or is_regular
-    blocks, values = np.cumsum(typed, dtype=np.int64), column.values
-    is_named = any(
-        is_constant_within(own.codes, blocks) and is_constant_within(blocks, own.codes) for own in labels
-    )
-    spans_down = np.nanmin(values) < 0.55 * np.nanmax(values) and not is_age(column.name, column.unit)
-    is_dosage = ADDITION.fullmatch(head_of(column.name)) or spans_down
-    has_none = np.nanmin(values) <= 0 or any(column.texts.keys() - {""})
-    return bool(
-        is_named or (is_first and (is_regular or has_none)) or (is_regular and (has_none or not is_dosage))
-    )
-
-
-def _common_label(sources: list[Source], other: Opened) -> tuple[str, str] | None:
+def _common_label(source: Source, other: Opened) -> tuple[str, str] | None:
     """Names are better than numbers, which must stand under the same heading in both tables."""
     found: list[tuple[tuple[bool, float, bool], str, str]] = []
-    offered = {own: _labels(own.pieces[0].cells) for own in other.columns[:12] if not own.obstacle}
-    first = sources[0]
-    for column in first.opened.columns[:12]:
-        if column in first.result.columns or column.obstacle:
-            continue
-        wanted = set(_labels(column.pieces[0].cells))
-        for own, labels in offered.items():
-            is_namesake, distinct = column.words == own.words, set(labels)
-            share = len(wanted & distinct) / max(len(wanted), 1)
-            is_key = len(wanted) > 2 and len(distinct) >= LEAST_SHARE_SINGLE * len(labels)
+    offered = {
+        column: _labels(column) for column in other.columns[:MOST_COLUMNS_TRIED] if not column.obstacle
+    }
+    for column in source.opened.columns[:MOST_COLUMNS_TRIED]:
+        wanted = {} if column in source.result.columns or column.obstacle else _labels(column)
+        for called, labels in offered.items() if len(wanted) > 2 else ():
+            is_namesake = folded(column.bare_name) == folded(called.bare_name)
+            share = len(wanted.keys() & labels) / len(wanted)
+            is_key = len(labels) >= LEAST_SHARE_SINGLE * has_own_value(called.pieces[0].cells).sum()
             if is_key and share >= LEAST_SHARE_MATCHED and (is_namesake or column.labels is not None):
-                found.append(((column.labels is not None, share, is_namesake), column.name, own.name))
+                found.append(((column.labels is not None, share, is_namesake), column.name, called.name))
     return max(found, key=lambda each: each[0])[1:] if found else None
 
 
-def _labels(cells: Cells) -> list[str]:
-    return [label_key(text) for text in cells.take(np.flatnonzero(has_own_value(cells))).shown()]
+def _labels(column: Column) -> dict[str, str]:
+    """As they are typed, by what they are matched on."""
+    cells = column.pieces[0].cells
+    return {
+        label_key(text): text
+        for text in dict.fromkeys(cells.take(np.flatnonzero(has_own_value(cells))).shown())
+    }

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from adequa.ingest.cells.units import conversion
-from adequa.propose.names import NUMBER, PLAIN_MIX, age_in, words_of
+from adequa.headings.meaning import Meaning
+from adequa.headings.units import conversion
+from adequa.headings.words import NUMBER
 
 USUAL_AGES = {1, 2, 3, 4, 5, 7, 10, 14, 21, 28, 35, 42, 56, 60, 63, 70, 84, 90, 91, 112, 120, 180, 360, 365}
 LEVEL_NAMES = {"%": "Percentage", "°C": "Temperature", "": "Level"}  # by unit, if it is no age
+DAYS_IN_A_MONTH = 30
 
 
 class Series(NamedTuple):
@@ -20,37 +22,38 @@ class Series(NamedTuple):
         return self.unit not in LEVEL_NAMES
 
 
-def series_in(texts: list[str], needs_unit: bool = False) -> Series | None:
+def series_in(texts: list[Meaning], needs_unit: bool = False) -> Series | None:
     """One value for each text, all different. 1, 2, 3 only count things, and are no series."""
-    found = _ages(texts) or _numbers(texts)
-    if found is None or len(set(found.values)) < len(texts) or (needs_unit and not found.unit):
-        return None
-    return found
+    for found in (_ages(texts), _levels(texts)):
+        if found and len(set(found.values)) == len(texts) and (found.unit or not needs_unit):
+            return found
+    return None
 
 
-def _ages(texts: list[str]) -> Series | None:
-    ages = [age for text in texts if (age := age_in(text))]
+def _ages(texts: list[Meaning]) -> Series | None:
+    ages = [text.age for text in texts if text.age]
     if len(ages) < len(texts):
         return None
     if len({age.unit for age in ages}) == 1:
         return Series(ages[0].unit, [age.value for age in ages])
-    days = [round(age.value * (conversion(age.unit, "days") or 30), 6) for age in ages]  # a month is 30 days
-    return Series("days", days)
+    days = [age.value * (conversion(age.unit, "days") or DAYS_IN_A_MONTH) for age in ages]
+    return Series("days", [round(value, 6) for value in days])
 
 
-def _numbers(texts: list[str]) -> Series | None:
-    """The one number in which the texts differ. The plain mix among percentages is 0."""
-    numbers = [[float(own.replace(",", ".")) for own in NUMBER.findall(text)] for text in texts]
-    common = set.intersection(*(set(own) for own in numbers if own), *([] if any(numbers) else [set()]))
-    own_numbers = [[value for value in own if value not in common] or own[-1:] for own in numbers]
-    is_plain = [
-        not own and PLAIN_MIX.fullmatch(words_of(text)) for own, text in zip(numbers, texts, strict=True)
-    ]
-    if any(len(own) != 1 and not plain for own, plain in zip(own_numbers, is_plain, strict=True)):
+def _levels(texts: list[Meaning]) -> Series | None:
+    """The one number in which the texts differ. The plain mix among them is 0."""
+    marks = [[mark for mark in text.marks if NUMBER.match(mark)] for text in texts]
+    unit = next((text.unit for text in texts if text.unit in LEVEL_NAMES and text.unit), "")
+    if any("%" in mark for each in marks for mark in each):
+        unit, marks = "%", [[mark for mark in each if "%" in mark or mark == "0"] for each in marks]
+    common = set.intersection(*(set(each) for each in marks if each), *([] if any(marks) else [set()]))
+    values = []
+    for text, each in zip(texts, marks, strict=True):
+        differing = [mark for mark in each if mark not in common] or each[-1:]
+        if len(differing) != 1 and (differing or not text.names_the_plain_mix):
+            return None
+        values.append(float(differing[0].strip("% ").replace(",", ".")) if differing else 0.0)
+    if not unit and sorted(values) == [min(values) + step for step in range(len(values))]:
         return None
-    values = [own[0] if own else 0.0 for own in own_numbers]
-    if unit := next((unit for unit in LEVEL_NAMES if unit and any(unit in text for text in texts)), ""):
-        return Series(unit, values)
-    if sorted(values) == [min(values) + step for step in range(len(values))]:
-        return None
-    return Series("days" if set(values) <= USUAL_AGES and {7, 28} & set(values) else "", values)
+    is_age = not unit and set(values) <= USUAL_AGES and {7, 28} & set(values)
+    return Series("days" if is_age else unit, values)

@@ -1,1 +1,1 @@
-"""What each column is for: an id, a setting of the experiment, or nothing that a model may use."""
+"""Accounts for every column: by its name, by arithmetic or by the design. What is left is one question."""

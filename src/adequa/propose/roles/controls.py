@@ -4,58 +4,77 @@ import re
 
 import numpy as np
 
-from adequa.errors import counted, listing
+from adequa.errors import listing
 from adequa.expressions.syntax import is_level, quoted
-from adequa.propose import names
-from adequa.propose.choices import Choices, Question
+from adequa.headings.words import Kind, mentions
+from adequa.ingest.profile import Column, codes_together
+from adequa.propose.choices import Choices, Item, Question
 from adequa.propose.draft import Draft
-from adequa.propose.profile import Column, codes_together
+from adequa.propose.roles.ledger import Ledger
 from adequa.stats.arrays import Mask
+from adequa.study.roles import Role
 from adequa.study.rules import LONGEST_EXPRESSION
 
-TESTING = re.compile(r"test(?:ing)?(?: (?:mix|point|set))?")
-FITTED = re.compile(r".*\b(?:trial|train|fit|design|calibrat|model|lattice|main|normal|actual|experiment).*|")
-ROLE_NAME = re.compile(r"(?:\w+ )?(?:set|role|use|purpose|split)")
-MOST_CONTROL_IDS = 40
+CONTROL_LABEL = re.compile(r"[Cc] ?\d+")
+MOST_CONTROL_LABELS = 40
+MOST_SETS = 4
 
 
-def marked_controls(columns: list[Column], choices: Choices, draft: Draft) -> tuple[Column, Mask] | None:
-    """'Control' can also be the mix without admixture, which belongs in the fit: the signs must be clear."""
-    found = [(column, *each) for column in columns if (each := _control_levels(column))]
-    if not found:
-        return None
-    column, levels, is_clear = min(found, key=lambda each: not each[2])
+def keep_out_marked_controls(ledger: Ledger, columns: list[Column], choices: Choices, draft: Draft) -> None:
+    """'Control' can also be the plain mix, so the other rows must be called trials or the like."""
+    for column in columns:
+        levels = column.labels.levels if column.labels and len(column.labels.levels) <= MOST_SETS else []
+        fitted = [level for level in levels if mentions(level, Kind.FITTED)]
+        held_out = [level for level in levels if level not in fitted and mentions(level, Kind.HELD_OUT)]
+        is_clear = fitted and set(levels) <= {"", *fitted, *held_out}
+        if held_out and len(held_out) < len(levels) and (is_clear or choices.controls == "yes"):
+            ledger.fix([column], Role.MARKS_ROWS, "marks the control rows")
+            if choices.controls != "no":
+                condition = " or ".join(is_level(column.name, level) for level in held_out)
+                draft.choose("control", condition, "Kept out of the fit, to test it on.")
+                ledger.controls = _rows_with(column, held_out)
+            return
+
+
+def keep_out_other_controls(ledger: Ledger, beyond: Mask | None, choices: Choices, draft: Draft) -> None:
+    """The mixes `beyond` a lattice were cast to test its model. Those called C1, C2 may have been."""
+    if "control" in draft.keys or choices.controls == "no":
+        return
+    labels = sorted(ledger.with_role(Role.GROUP, Role.LABEL), key=lambda column: column.labels is None)
+    if beyond is not None and (beyond & ledger.fitted).any():
+        numbers = [column for column in ledger.mix_settings if column.labels is None]
+        if condition := _condition_for(beyond & ledger.fitted, ledger.fitted, labels, numbers):
+            draft.choose(
+                "control", condition, "The mixes beyond the lattice are kept out of the fit, to test it on."
+            )
+            ledger.controls = beyond
+        return
+    for column in labels:
+        levels = column.labels.levels[:1000] if column.labels else []
+        named = list(filter(CONTROL_LABEL.fullmatch, levels))
+        if (
+            3 <= len(named) <= MOST_CONTROL_LABELS
+            and len({level.rstrip("0123456789 ") for level in levels}) == 2
+        ):
+            which = f"those whose {column.name} is {listing(sorted(named, key=len), 3)}"
+            if choices.controls is None:
+                answers = {
+                    "no": "no, fit them too",
+                    "yes": "yes, keep them out of the fit and test it on them",
+                }
+                draft.questions.append(Question("controls", f"Are {which} control mixes?", [Item(answers)]))
+            condition = " or ".join(is_level(column.name, level) for level in named)
+            draft.choose("control", condition, f"Kept out of the fit, to test it on: {which}.")
+            ledger.controls = _rows_with(column, named)
+            return
+
+
+def _rows_with(column: Column, levels: list[str]) -> Mask:
     assert column.labels is not None
-    rows = np.isin(column.labels.codes, [column.labels.levels.index(level) for level in levels])
-    condition = " or ".join(is_level(column.name, level) for level in levels)
-    which = (
-        f"the {counted(int(rows.sum()), 'row')} whose {column.name} is {listing(sorted(levels, key=len), 3)}"
-    )
-    if choices.controls == "yes" or (is_clear and choices.controls is None):
-        draft.choose("control", condition, f"Kept out of the fit, to test it on: {which}.")
-        return column, rows
-    draft.offer("control", condition, f"If {which} were made to test the model, remove the # below.")
-    if choices.controls is None:
-        text = f"Are {which} control mixes, to be kept out of the fit and to test it on?"
-        draft.questions.append(Question("controls", text, {"yes": "", "no": ""}, assumed="no"))
-    return None
+    return np.isin(column.labels.codes, [column.labels.levels.index(level) for level in levels])
 
 
-def _control_levels(column: Column) -> tuple[list[str], bool] | None:
-    if column.labels is None:
-        return None
-    levels = column.labels.levels[:1000]
-    words = {level: names.words_of(level) for level in levels}
-    controls = [own for own in levels if names.CONTROL.fullmatch(words[own]) or TESTING.fullmatch(words[own])]
-    others = [words[level] for level in levels if level not in controls]
-    if controls and others and len(levels) <= 4:
-        return controls, all(map(FITTED.fullmatch, others)) or bool(ROLE_NAME.fullmatch(column.words))
-    controls = [level for level in levels if re.fullmatch(r"[Cc] ?\d+", level)]
-    prefixes = {level.rstrip("0123456789 ") for level in levels}
-    return (controls, False) if 3 <= len(controls) <= MOST_CONTROL_IDS and len(prefixes) == 2 else None
-
-
-def condition_for(wanted: Mask, rows: Mask, identifiers: list[Column], settings: list[Column]) -> str | None:
+def _condition_for(wanted: Mask, rows: Mask, identifiers: list[Column], settings: list[Column]) -> str | None:
     """The shortest condition that holds in the wanted rows and in no other: by name, else by the mix."""
     options = [[own] for own in identifiers] + [settings[:count] for count in range(1, len(settings) + 1)]
     for columns in options:

@@ -3,43 +3,59 @@
 import numpy as np
 
 from adequa.expressions.syntax import is_level, quoted
-from adequa.propose import names
-from adequa.propose.profile import Column, codes_together
-from adequa.propose.roles.pool import Pool
+from adequa.headings.meaning import meaning_of
+from adequa.headings.words import Kind
+from adequa.propose.draft import Draft
+from adequa.propose.roles.ledger import Ledger
 from adequa.stats.arrays import Mask
-from adequa.study.columns import is_age
+from adequa.study.roles import Role
+
+MOST_MIXES = 100  # more are a collection of experiments, which share no plain mix
 
 
-def write_baseline(pool: Pool) -> None:
-    """Only where most mixes have a plain one that was tested under the same conditions."""
-    marks = _without_additions(pool) or _named_as_plain(pool)
-    plain = np.all([pool.rows, *(rows for _, rows in marks.values())], axis=0)[pool.rows]
-    if not marks or plain.all() or not plain.any():
+def write_baseline(ledger: Ledger, draft: Draft) -> None:
+    """Only in one experiment, where most mixes have a plain one that was tested under the same conditions."""
+    marks = _without_additions(ledger) or _named_as_plain(ledger)
+    plain = np.all([ledger.rows, *marks.values()], axis=0)[ledger.rows]
+    is_pooled = any(
+        column.meaning.quantity != {"casting", "day"}
+        and ledger.count(column, *ledger.mix_settings) > 1.5 * ledger.count(column)
+        for column in ledger.outermost
+        if column.meaning.kind is not Kind.LABEL
+    )
+    if (
+        not marks
+        or plain.all()
+        or not plain.any()
+        or is_pooled
+        or ledger.count(*ledger.mix_settings) > MOST_MIXES
+    ):
         return
-    conditions = [
-        own
-        for own in pool.columns
-        if is_age(own.name, own.unit) or len(np.unique(own.codes[pool.rows][plain])) > 1
-    ]
-    alike = codes_together(conditions, pool.rows)
+    conditions = [column for column in ledger.mix_settings if np.ptp(ledger.codes(column)[plain])]
+    alike = ledger.codes(*conditions, *ledger.ages)
     if np.isin(alike[~plain], alike[plain]).mean() > 0.5:
-        condition = " and ".join(text for text, _ in marks.values())
-        pool.draft.choose("baseline", condition, "The plain mix, which the report compares the others with.")
+        draft.choose(
+            "baseline", " and ".join(marks), "The plain mix, which the report compares the others with."
+        )
 
 
-def _without_additions(pool: Pool) -> dict[Column, tuple[str, Mask]]:
+def _without_additions(ledger: Ledger) -> dict[str, Mask]:
     return {
-        own: (f"{quoted(own.name)} == 0", own.values == 0)
-        for own in pool.numbers
-        if own.values[pool.rows].min() == 0
-        and ("%" in own.name + own.unit or any(map(names.ADDITION.fullmatch, own.words.split())))
+        f"{quoted(column.name)} == 0": column.values == 0
+        for column in ledger.with_role(Role.PREDICTOR)
+        if np.nanmin(column.values[ledger.rows]) == 0
+        and (
+            "%" in column.meaning.unit
+            or column.meaning.has(Kind.ADDITION)
+            or column.meaning.kind is Kind.LABEL
+        )
     }
 
 
-def _named_as_plain(pool: Pool) -> dict[Column, tuple[str, Mask]]:
-    for column in pool.columns:
+def _named_as_plain(ledger: Ledger) -> dict[str, Mask]:
+    for column in ledger.with_role(Role.FACTOR):
         if (labels := column.labels) is not None:
-            levels = [own for own in labels.levels if names.PLAIN_MIX.fullmatch(names.words_of(own))]
+            levels = [level for level in labels.levels[:MOST_MIXES] if meaning_of(level).names_the_plain_mix]
             if len(levels) == 1:
-                return {column: (is_level(column.name, levels[0]), labels.equal_to(levels[0]))}
+                return {is_level(column.name, levels[0]): labels.equal_to(levels[0])}
     return {}

@@ -89,10 +89,20 @@ def write(view: View, folder: Path) -> None:
                 (view.results.response.name, observations.response),
             ]
             _by_row(folder / view.csv(name), observations, numbers, with_labels=True)
+    if dataset.fitted.loads:
+        _loads_table(view, dataset.fitted.loads.unit, folder)
     if view.experiment:
         _experiment_tables(view, view.experiment, folder)
     for name in view.results.selection.in_full:
         _model_tables(view.model(name), folder)
+
+
+def _loads_table(view: View, unit: str, folder: Path) -> None:
+    dataset, lines = view.part.dataset, list[Iterable[object]]()
+    for observations in (dataset.fitted, dataset.control):
+        if observations and (loads := observations.loads):
+            lines += zip(loads.rows.tolist(), loads.values.tolist(), loads.strengths.tolist(), strict=True)
+    _small(folder / view.csv("loads"), ["row", f"load ({unit})", "strength (MPa)"], lines)
 
 
 def _experiment_tables(view: View, found: Experiment, folder: Path) -> None:

@@ -36,6 +36,7 @@ from adequa.report.sections.model import (
 )
 from adequa.report.view import ModelView, View, slugs
 from adequa.report.vocabulary import VERDICTS
+from adequa.study.schema import part_titles
 
 MODEL_SECTIONS: tuple[Callable[[ModelView], Iterable[Block]], ...] = (
     equation.equations,
@@ -55,19 +56,17 @@ MODEL_SECTIONS: tuple[Callable[[ModelView], Iterable[Block]], ...] = (
 
 def build_document(inputs: ReportInputs) -> Document:
     views = views_of(inputs.parts, inputs.provenance.declared)
-    responses = [view.response for view in views.values()]
-    titled = {
-        view.response if responses.count(view.response) == 1 else f"{name}: {view.response}": view
-        for name, view in views.items()
-    }
+    titles = part_titles({name: view.response for name, view in views.items()})
+    titled = {titles[name]: view for name, view in views.items()}
     if single := views.get(""):
         opening = list(summary.summary(single))
         body = list(_body(single))
         subtitle = f"Model validation for {single.response}: {counted(single.results.n, 'observation')}"
-        if (mixes := single.results.groups) and mixes < single.results.n:
-            subtitle += f" of {counted(mixes, 'mix', 'mixes')}"
+        if (groups := single.results.groups) and groups < single.results.n:
+            kind = single.observations.group_kind
+            subtitle += f" of {counted(groups, kind.noun, kind.plural)}"
     else:
-        opening = list(overview.overview(views))
+        opening = list(overview.overview(views, titles))
         body = [
             block
             for title, view in titled.items()
@@ -90,7 +89,7 @@ def build_document(inputs: ReportInputs) -> Document:
     title = inputs.study.title or inputs.name
     return Document(
         name=inputs.name,
-        title=f"{title}: {inputs.part}" if inputs.part and inputs.study.title else title,
+        title=f"{title}: {next(iter(titled))}" if inputs.part and inputs.study.title else title,
         subtitle=subtitle,
         style=inputs.style,
         fingerprint=inputs.provenance.fingerprint,

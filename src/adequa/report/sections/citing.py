@@ -106,9 +106,9 @@ def _fitting(view: View) -> Iterator[str]:
         yield f"Observations were weighted by {lead.spec.weights}."
     if lead.batch:
         yield (
-            f"Each of the {results.groups:,} mixes had a random intercept, estimated by restricted maximum "
-            "likelihood (Patterson and Thompson 1971), with approximate degrees of freedom (Satterthwaite "
-            "1946)."
+            f"Each of the {results.groups:,} {dataset.fitted.group_kind.plural} had a random intercept, "
+            "estimated by restricted maximum likelihood (Patterson and Thompson 1971), with approximate "
+            "degrees of freedom (Satterthwaite 1946)."
         )
     if lead.box_cox:
         yield "The scale of the response was checked by profile likelihood (Box and Cox 1964)."

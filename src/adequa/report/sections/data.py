@@ -57,7 +57,7 @@ def _variables(view: View) -> Table:
         [
             view.response,
             "response",
-            _origin(view, study.specimens or [study.response]),
+            _origin(view, study.measured),
             short(results.response.min, 5),
             short(results.response.max, 5),
         ]

@@ -9,6 +9,7 @@ from adequa.formatting import BLANK, fixed, number, p_clause
 from adequa.records.experiment import Experiment
 from adequa.report.document import Block, Bullets, Code, Column, Paragraph, Span, Table, Text
 from adequa.report.figures.measurements import measurement_figures
+from adequa.report.sections.loads import loads
 from adequa.report.sections.table_shapes import aligned, as_typed, setting_cells, setting_columns
 from adequa.report.view import View, cell_text
 
@@ -23,8 +24,10 @@ def measurements(view: View) -> Iterator[Block]:
     figures = list(measurement_figures(view, found)) if found else []
     tables = [_table(view, found)] if found and len(found.cell_of) <= MOST_BATCHES_PRINTED else []
     scatter = list(_repeatability(view))
-    if tables or figures or scatter:
+    from_loads = list(loads(view))
+    if tables or figures or scatter or from_loads:
         yield view.heading(1, "Measured results", "measurements")
+    yield from from_loads
     if found and found.batches.count.max() > 1 and not tables:
         yield Paragraph(("The mean and scatter of each batch are in ", Code(view.csv("batches")), "."))
     yield from (*tables, *scatter, *figures)
@@ -33,7 +36,7 @@ def measurements(view: View) -> Iterator[Block]:
 def _table(view: View, found: Experiment) -> Table:
     """A row is a batch, or a setting whose repeats were all mixed on their own."""
     dataset, settings = view.part.dataset, found.settings
-    by_cell = not dataset.averaged and found.cells.count.min() > 1
+    by_cell = not dataset.sampling.averages and found.cells.count.min() > 1
     summary, owners = (found.cells, found.cell_of[found.owners]) if by_cell else (found.batches, found.owners)
     cell_of = np.arange(settings.size) if by_cell else found.cell_of
     given = {spec.column for spec in view.part.study.models.values()}

@@ -25,7 +25,7 @@ from adequa.report.view import LONG_EQUATION, View
 from adequa.report.vocabulary import VERDICTS
 
 
-def overview(views: dict[str, View]) -> Iterator[Block]:
+def overview(views: dict[str, View], names: dict[str, str]) -> Iterator[Block]:
     """Opens a report of several responses."""
     rows: list[list[Text]] = []
     forecasts = 0
@@ -35,7 +35,7 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
         forecasts += bool(chosen and chosen.verdict == "forecast")
         figures = [BLANK] * 4
         if chosen:
-            error = typical_error(chosen)[0]
+            error = typical_error(chosen, view.observations.group_kind)[0]
             figures = [
                 VERDICTS[chosen.verdict],
                 share(chosen.control.r2 if chosen.r2_cv is None and chosen.control else chosen.r2_cv, 3),
@@ -44,7 +44,7 @@ def overview(views: dict[str, View]) -> Iterator[Block]:
             ]
         rows.append(
             [
-                name,
+                names[name],
                 f"{results.n:,}",
                 results.recommended or "none qualifies",
                 *figures,

@@ -12,7 +12,8 @@ from adequa.formatting import short
 from adequa.report.document import Block, Bullets, Code, Paragraph, Strong, Text
 from adequa.report.view import View, cell_text
 from adequa.report.vocabulary import described, in_words
-from adequa.study.columns import is_age, match_name
+from adequa.study.columns import match_name
+from adequa.study.sampling import sampling_of
 from adequa.study.schema import Plan, Study
 
 # Every key that can change a verdict, but for those that are compared one by one.
@@ -24,7 +25,17 @@ KEYS = {
     **{key: f"The key {key}" for key in ("specimens", "replicates", "group", "id", "predictors", "factors")},
     **{
         key: f"The key {key}"
-        for key in ("derived", "ratios", "where", "control", "extra_trials", "intervals")
+        for key in (
+            "derived",
+            "ratios",
+            "where",
+            "control",
+            "extra_trials",
+            "intervals",
+            "age",
+            "once_per_mix",
+            "load",
+        )
     },
 }
 CELL_RULES = ("missing", "blank_is_zero", "below_limit", "words", "percentages", "fill_down", "join", "stack")
@@ -135,7 +146,7 @@ def _shown(value: Any) -> str:
 def _changed_mixes(view: View, planned: Plan, before: Study) -> Iterator[str]:
     """From the observations that the models were fitted to and tested on, however they came about."""
     dataset = view.part.dataset
-    has_ages = len(planned.ages) > 1 and any(map(is_age, [*before.predictors, *before.factors]))
+    has_ages = len(planned.ages) > 1 and bool(sampling_of(before).ages)
     due = Counter((mix, short(age, 7)) for mix in planned.mixes for age in planned.ages * has_ages)
     due = due or Counter((mix, "") for mix in planned.mixes)
     faults: dict[str, list[tuple[str, str]]] = {}
@@ -145,7 +156,9 @@ def _changed_mixes(view: View, planned: Plan, before: Study) -> Iterator[str]:
             yield "The mixes cannot be compared with the plan, since the study has no id."
             return
         columns, is_control = rows.columns, rows is dataset.control
-        ages = [name for name in [*columns.numbers, *columns.labels] if has_ages and is_age(name)]
+        ages = [
+            name for name in [*columns.numbers, *columns.labels] if has_ages and name in dataset.sampling.ages
+        ]
         counts = np.bincount(rows.measured.owners) if rows.measured else np.ones(rows.n)
         for index, label in enumerate(rows.ids.texts()):
             mix = match_name(label, planned.mixes) or label or rows.row_name(index)

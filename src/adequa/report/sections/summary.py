@@ -7,6 +7,7 @@ from adequa.errors import counted
 from adequa.expressions.syntax import substituted
 from adequa.formatting import p_clause, percent, short
 from adequa.records.results import Model
+from adequa.records.table import GroupKind
 from adequa.report.document import (
     Banner,
     Beside,
@@ -85,11 +86,11 @@ def _lines(text: Text) -> int:
     return 1 + characters // CHARACTERS_A_LINE
 
 
-def typical_error(model: Model) -> tuple[float | None, str]:
+def typical_error(model: Model, groups: GroupKind) -> tuple[float | None, str]:
     if model.cv_rmse is not None:
         return (
             model.cv_rmse,
-            f"the RMSE on {'mixes' if model.batch else 'observations'} left out of the fit",
+            f"the RMSE on {groups.plural if model.batch else 'observations'} left out of the fit",
         )
     if model.control and model.control.rmse is not None:
         return (
@@ -176,7 +177,7 @@ def _cautions(lead: ModelView) -> Iterator[Text]:
             Strong(f"The primary model, {primary}, cannot be estimated. "),
             results.models[primary].reasons[0].text,
         )
-    if view.part.study.specimens and not view.part.dataset.averaged:
+    if view.part.study.specimens and not view.part.dataset.sampling.averages:
         yield (
             Strong("Each specimen counts as an observation, as the study declares. "),
             "If a row's specimens came from one batch, the tests and intervals are too generous.",
@@ -211,7 +212,7 @@ def _facts(lead: ModelView) -> Iterator[tuple[Text, Text]]:
         "Valid range",
         ("See ", lead.ref("form"), ".") if is_long(ranges) and not model.spec.column else ranges,
     )
-    error, kind = typical_error(model)
+    error, kind = typical_error(model, view.observations.group_kind)
     if error is not None:
         control = model.control
         also = (

@@ -23,7 +23,7 @@ def overall_f(tested: FitUnderTest, alpha: float) -> Test:
         testable, df1, df2 = tested.joint(directions)
         square = square if df1 == tested.df_model else testable
     if math.isnan(square) or df2 <= 0:
-        return not_run("few_groups", groups=len(tested.errors.sizes))
+        return not_run("few_groups", groups=len(tested.errors.sizes), kind=tested.observations.group_kind)
     return f_test(square / tested.variance, df1, df2, alpha)
 
 

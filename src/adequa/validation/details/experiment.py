@@ -5,7 +5,6 @@ import numpy as np
 from adequa.records.experiment import Experiment, Summary
 from adequa.records.table import Columns, Dataset, Observations
 from adequa.stats.arrays import Floats, Ints, all_tied, row_ranks
-from adequa.study.columns import follows_age
 from adequa.study.schema import Study
 
 MOST_LEVELS = 5
@@ -21,7 +20,7 @@ def experiment(dataset: Dataset, study: Study) -> Experiment:
         for name in [*columns.numbers, *columns.labels]
         if name not in given and np.any(keys_of(columns, name) != keys_of(columns, name)[0])
     ]
-    ages = [name for name in varying if name in columns.numbers and follows_age(name, study, dataset.units)]
+    ages = [name for name in varying if name in columns.numbers and name in dataset.sampling.aged]
     varied = [name for name in varying if name not in ages]
     is_control = np.arange(columns.size) >= dataset.fitted.n
     mixes = _as_they_appear(ranks_by(columns, varied))

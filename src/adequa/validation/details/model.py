@@ -58,7 +58,7 @@ def _detail(name: str, tested: FitUnderTest, fits: Fits, results: Results, datas
 
 def _experiment(dataset: Dataset, fitted: FittedModel, study: Study) -> Experiment:
     found = experiment(dataset, study)
-    if not study.baseline:
+    if not study.baseline or dataset.fitted.group_kind.is_pooled:
         return found
     return replace(found, comparison=against_baseline(found, dataset, fitted, study.term_level))
 

@@ -24,7 +24,10 @@ def significance(shown: ModelView) -> Iterator[Block]:
         )
     )
     r2 = short(found.power_r2, 3)
-    runs, unit = (results.groups or 0, ("mix", "mixes")) if model.batch else (results.n, ("observation",))
+    kind = shown.view.observations.group_kind
+    runs, unit = (
+        (results.groups or 0, (kind.noun, kind.plural)) if model.batch else (results.n, ("observation",))
+    )
     is_plain = not (model.about_zero or model.textbook)
     selected = " These figures take no account of the choice of terms." if model.chose_terms else ""
     yield Paragraph(

@@ -1,6 +1,5 @@
 """What each column of a table holds: numbers, ratios or labels."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,21 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from adequa.errors import Fault
+from adequa.headings.meaning import Meaning, meaning_of
+from adequa.headings.units import is_unit, split_unit, unbracketed
+from adequa.headings.words import NUMBER, Kind
 from adequa.ingest.cells.column import Cells
 from adequa.ingest.cells.numbers import ERROR, is_gap, plain
-from adequa.ingest.cells.units import is_unit, split_unit, unbracketed
 from adequa.ingest.reshape.blocks import Block
 from adequa.ingest.reshape.piece import NO_ROW, Piece
 from adequa.ingest.table.table import Table
 from adequa.ingest.values.decimal_mark import ratio_mark
 from adequa.ingest.values.reader import Reader
-from adequa.propose.names import NUMBER, age_in, words_of
 from adequa.records.table import Labels
 from adequa.stats.arrays import Floats, Ints, Mask, all_tied, row_ranks
 from adequa.study.data_source import DataSource
 
-CLOCK = re.compile(r"(?!.*ratio).*\b(?:time|hour|clock|date|duration)\b.*")
 ROWS_SAMPLED = 200
+MOST_CHOSEN_LEVELS = 15
 NUMBERS_ALL_THE_SAME = ("data.percentages", "data.below_limit")  # faults of cells that do hold a number
 
 
@@ -48,6 +48,7 @@ class Column:
     texts: dict[str, NoNumber] = field(default_factory=dict)
     pieces: list[Piece] = field(default_factory=list)
     obstacle: str = ""  # why a study cannot name it
+    typed: "Column | None" = None  # as it was, before its words and blanks were given values
 
     @cached_property
     def bare_name(self) -> str:
@@ -55,9 +56,13 @@ class Column:
         return split_unit(self.full_name or self.name)[0]
 
     @cached_property
-    def words(self) -> str:
-        """For comparing with what such columns are called."""
-        return words_of(split_unit(self.name)[0])
+    def meaning(self) -> Meaning:
+        return meaning_of(self.name, self.unit)
+
+    @property
+    def cells(self) -> set[tuple[Table, int | None]]:
+        """The columns of the tables that it is read from."""
+        return {(piece.table, piece.column) for piece in self.pieces if piece.column is not None}
 
     @cached_property
     def present(self) -> Mask:
@@ -78,6 +83,34 @@ class Column:
             return self.labels.codes
         values = [self.values] if self.parts is None else self.parts
         return row_ranks((np.nan_to_num(each, nan=np.inf) for each in values), all_tied(len(self.present)))
+
+    @property
+    def typed_in(self) -> Ints:
+        """Equal for the rows that take their value from one cell: filled down, merged or joined."""
+        rows = np.concatenate([piece.sheet_rows for piece in self.pieces])
+        is_copy = np.concatenate(
+            [np.isin(np.arange(each.cells.size), each.merged_copies) for each in self.pieces]
+        )
+        return rows[np.maximum.accumulate(np.arange(len(rows)) * ~is_copy)]
+
+    def cell(self, row: int) -> str:
+        """Where a value is, for a message."""
+        for piece in self.pieces:
+            if row < piece.cells.size:
+                break
+            row -= piece.cells.size
+        return piece.cell(row)
+
+    def levels(self, rows: Mask) -> int:
+        """How many different values these rows hold."""
+        return int(np.count_nonzero(np.bincount(self.codes[rows & self.present])))
+
+    def counts_from_one(self, rows: Mask) -> bool:
+        """Whether it holds just 1 to k, which may be labels, categories or amounts."""
+        if self.numbers is None:
+            return False
+        values = np.unique(self.numbers[rows & self.present])
+        return len(values) > 1 and np.array_equal(values, np.arange(1, len(values) + 1))
 
 
 def profile(blocks: list[Block], source: DataSource, mark_of: Callable[[Table], str]) -> list[Column]:
@@ -105,7 +138,7 @@ def short_name(piece: Piece, blocks: list[Block]) -> str:
     if not above:
         return piece.heading.name
     spans = sum(other.lines[:-1] == tuple(above) for other in piece.table.headings.values()) > 1
-    is_name = len(last) > 1 and not (is_unit(unbracketed(last)) or age_in(last) or NUMBER.match(last))
+    is_name = len(last) > 1 and not (is_unit(unbracketed(last)) or meaning_of(last).age or NUMBER.match(last))
     is_alone = all([own.heading for own in block.named(last)] == [piece.heading] for block in blocks)
     return last if is_name and is_alone and (spans or last[0].isupper()) else piece.heading.name
 
@@ -119,7 +152,7 @@ def _column(name: str, pieces: list[Piece], source: DataSource, mark_of: Callabl
         for piece in pieces
     ]
     numbers = parts = None
-    if (count := _ratio_parts(sample)) and not CLOCK.fullmatch(words_of(name)):
+    if (count := _ratio_parts(sample)) and not _tells_the_time(meaning_of(name)):
         for own in readers:
             own.mark = ratio_mark(own.piece.table, own.piece.column or 0, own.mark)
         parts = np.hstack([own.ratios(count) for own in readers])
@@ -147,6 +180,10 @@ def _column(name: str, pieces: list[Piece], source: DataSource, mark_of: Callabl
     return Column(name, full_name, unit, numbers, parts, None, texts, pieces)
 
 
+def _tells_the_time(meaning: Meaning) -> bool:
+    return meaning.has(Kind.TIME, Kind.DATE, Kind.SOURCE) or "duration" in meaning.quantity
+
+
 def _ratio_parts(sample: list[str]) -> int:
     """How many parts most of the cells have, or 0 if they are no ratios."""
     counts = Counter(plain(text).count(":") + 1 for text in sample)
@@ -162,12 +199,17 @@ def codes_together(columns: list[Column], rows: Mask) -> Ints:
 
 
 def is_constant_within(codes: Ints, groups: Ints) -> bool:
-    """Whether nearly every group has one value. A slip in one row of ten does not undo it."""
+    """Whether nearly every group has one value. A slip in one group of ten does not undo it."""
     count = len(np.unique(groups))
     return len(np.unique(groups * (int(codes.max()) + 1) + codes)) <= 1.1 * count
 
 
-def is_crossed(codes: Ints, mixes: Ints) -> bool:
-    """Whether most mixes were tested at most levels, as at ages or temperatures."""
-    pairs = len(np.unique(mixes * (int(codes.max()) + 1) + codes))
-    return pairs >= 0.85 * len(np.unique(mixes)) * len(np.unique(codes))
+def is_series(values: Floats) -> bool:
+    """Whether these are a few levels that someone chose: round steps, as in 0, 5, 10 and 20."""
+    levels = np.unique(values[~np.isnan(values)])
+    if len(levels) < 3:
+        return len(levels) == 2
+    steps = np.diff(levels) / np.diff(levels).min()
+    return (
+        len(levels) <= MOST_CHOSEN_LEVELS and steps.max() <= 5 and np.allclose(2 * steps, (2 * steps).round())
+    )
