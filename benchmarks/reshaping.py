@@ -1,4 +1,4 @@
-"""Times joins and stacks of growing size, and `init` on the example workbooks (Linux and macOS)."""
+"""Times joins and stacks of growing size, and `init` on small and large tables (Linux and macOS)."""
 
 import resource
 import subprocess
@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from adequa.ingest.extract import extract_files
 from adequa.study.columns import study_needs
@@ -16,6 +17,7 @@ from adequa.study.load import study_from_keys
 CELLS = (10_000, 100_000, 1_000_000)
 AGES = (1, 3, 7, 14, 21, 28, 56, 90)
 WORKBOOKS = ("lattice-sheets-simulated.xlsx", "replacement-simulated.xlsx")
+LARGE = 100_000  # rows
 REPEATS = 3
 
 
@@ -52,8 +54,25 @@ def reading_time(folder, keys):
     return time.process_time() - start
 
 
-def init_time(workbook):
-    table = Path(__file__).parents[1] / "data" / workbook
+def register(folder):
+    """Four ingredients and a label for each mix, tested at four ages."""
+    random, count = np.random.default_rng(1), LARGE // 4
+    mixes = random.uniform(100, 900, (count, 4)).round(1).tolist()
+    rows = [
+        (f"M{place}", *mix, age, round(random.uniform(20, 50), 1))
+        for place, mix in enumerate(mixes)
+        for age in (3, 7, 28, 90)
+    ]
+    write(
+        folder / "register.csv",
+        ["Mix", "Cement", "Water", "Sand", "Gravel", "Age", "Compressive strength"],
+        rows,
+    )
+    pd.read_csv(folder / "register.csv").to_excel(folder / "register.xlsx", index=False)
+    return [folder / "register.csv", folder / "register.xlsx"]
+
+
+def init_time(table):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with tempfile.TemporaryDirectory() as folder:
         options = ["--response", "Compressive strength", "--directory", folder]
@@ -73,8 +92,10 @@ def main():
                 keys = make(Path(folder), cells)
                 times.append(np.median([reading_time(Path(folder), keys) for _ in range(REPEATS)]))
         print(f"| {title} |", " | ".join(f"{seconds:.2f}" for seconds in times), "|", flush=True)
-    for workbook in WORKBOOKS:
-        print(f"init {workbook}: {np.median([init_time(workbook) for _ in range(REPEATS)]):.2f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        examples = [Path(__file__).parents[1] / "data" / workbook for workbook in WORKBOOKS]
+        for table in examples + register(Path(folder)):
+            print(f"init {table.name}: {np.median([init_time(table) for _ in range(REPEATS)]):.2f} s")
 
 
 if __name__ == "__main__":

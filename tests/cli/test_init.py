@@ -153,6 +153,17 @@ def test_at_a_terminal_each_column_is_asked_and_a_known_one_can_be_changed(readi
     assert (study.predictors, study.group) == (["Rebound", "Slump"], "Wall")
 
 
+def test_a_slip_in_a_typed_size_is_asked_again(tmp_path, monkeypatch):
+    table = text_file(tmp_path, "Ash (%),Load (kN)\n0,700\n5,720\n10,690\n15,640\n20,600\n")
+    typed = iter(["100x200", "cube:100"])
+    monkeypatch.setattr("adequa.cli.main.settle_environment", lambda: None)
+    for stream in ("stdin", "stdout"):
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _: next(typed))
+    assert main(["init", str(table), "--response", "Strength", "--directory", str(tmp_path / "p")]) == 0
+    assert "cube: 100" in (tmp_path / "p/config/studies/t.yaml").read_text()
+
+
 def test_the_printed_command_suits_the_shell():
     arguments = ["cubes (1)", "--directory", r"C:\thesis"]
     assert as_typed(arguments, "win32") == r'"cubes (1)" --directory C:\thesis'

@@ -24,7 +24,7 @@ from adequa.headings.words import LONGEST_PHRASE, Kind, tokens_of
         (Kind.INGREDIENT, "w/c|Water/cement ratio|Relación a/c|Agregado miúdo|Sable 0/4|Cement kg/m3"),
         (Kind.CONDITION, "Curing temperature (°C)|NaOH molarity|Tipo de cemento|Number of cycles"),
         (Kind.RESULT, "Slump (mm)|Water absorption (%)|Dry density|ucs_kpa|Módulo de rotura|Affaissement"),
-        (Kind.READING, "Rebound number|UPV (m/s)|Load (kN)|Moisture content"),
+        (Kind.READING, "Rebound number|UPV (m/s)|Load (kN)|Moisture content|Air voids (%)"),
         (Kind.LABEL, "Mix ID|Sr.No|S/N|RunOrder|Nº de mezcla"),
         (Kind.SPECIMEN, "Cube no|Corpo de prova|Éprouvette"),
         (Kind.SOURCE, "Reference|paper_id|Date of casting|Fecha de vaciado"),
@@ -46,6 +46,8 @@ def test_a_name_is_understood_whole(kind, headings):
         "Number of passes",
         "CaO",
         "CS (%)",
+        "Min T (C)",
+        "Water absorption of NA",
     ],
 )
 def test_or_not_at_all(heading):

@@ -22,11 +22,12 @@ def lowest(frame=FRAME, **keys):
     [
         ({"cube": 150}, {}, 20),
         ({"cube": 150}, {"P": "N"}, 0.02),
+        ({"cube": 150}, {"P": "KN"}, 20),
         ({"cube": 100}, {"P": "kg"}, 450 * 9.80665 / 1e4),
         ({"cylinder": 150}, {}, 450e3 / (math.pi * 75**2)),
         ({"split": "150x300"}, {}, 20 / math.pi),
         ({"beam": [100, 150, 450]}, {}, 90),
-        ({"centre": "40 x 40 x 100"}, {}, 1.5 * 450e3 * 100 / 40**3),
+        ({"centre": "40 x 40 x 100"}, {"P": "N"}, 1.5 * 450 * 100 / 40**3),
         ({"area": "A"}, {"A": "cm2"}, 45),
     ],
 )
@@ -43,6 +44,8 @@ def test_a_strength_is_not_reported_under_the_heading_of_its_loads():
 @pytest.mark.parametrize(
     ("keys", "frame", "message"),
     [
+        ({"load": {"cylinder": 15}}, FRAME, "in mm, from 20"),
+        ({"load": {"cube": 150}}, FRAME.assign(P=1000 * FRAME.P), "more than 1,000 MPa"),
         ({"load": {"cube": 150, "cylinder": 150}}, FRAME, "exactly one"),
         ({"load": {"beam": "100x400"}}, FRAME, "width, depth and span"),
         (

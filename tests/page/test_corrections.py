@@ -46,7 +46,7 @@ def test_the_sheet_shows_what_init_understood_and_why(visitor):
     }  # fmt: skip
     assert marks(page) == {2: "header", 27: "left out"}
     assert "Slump Not used another result" in page.words
-    assert "Water Predictor an ingredient or a condition" in page.words
+    assert "Water Predictor an ingredient" in page.words
 
 
 def test_roles(cubes):

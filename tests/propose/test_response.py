@@ -92,7 +92,12 @@ NAMES = [f"Load {mark} (kN)" for mark in "ABC"]
             {"beam": "100x100x400"},
         ),
         ("100 x 100 x 500 mm beams, span 400 mm", "Flexural strength", None),
+        ("Split tensile test, cylinders 100 mm dia x 200 mm long", "Strength", {"split": "100x200"}),
+        ("Compresión, probetas cilíndricas de 10 x 20 cm", "Resistencia", {"cylinder": 100}),
+        ("4 x 8 in cylinders", "Compressive strength", {"cylinder": "101.6"}),
+        ("Cube size: 100 mm", "Strength", {"cube": 100}),
         ("Cubes with 20 mm granite", "Strength", None),
+        ("Slump 75 mm, cubes", "Strength", None),
         ("150 x 300 mm cylinders", "Strength", None),
         ("Results", "Strength", None),
     ],
@@ -118,3 +123,55 @@ def test_an_area_column_an_answer_or_the_loads_themselves(tmp_path):
         assert (found["response"], found.get("load")) == ("Failure load (kN)", None)
     with pytest.raises(InputError, match=r"--load cube:0\.15: .* in mm"):
         proposed(path, loads=["cube:0.15"])
+
+
+@pytest.mark.parametrize(
+    ("title", "scale"),
+    [
+        ("Crushing loads of 150 mm cubes", 1),
+        ("Compressive strength of 150 mm cubes, results in kN", 1),
+        ("150 mm cubes, failure loads (N)", 1000),
+        ("150 mm cubes, loads in kg", 1000 / 9.80665),
+        ("Strength of 150 mm cubes on the 2000 kN machine", 1 / 22.5),
+        ("Strength (MPa) of 150 mm cubes at a steady load rate", 1 / 22.5),
+    ],
+)
+def test_a_caption_says_whether_cubes_are_loads_and_in_what(tmp_path, title, scale):
+    path = workbook(
+        tmp_path, sheet(title, ["Cube 1", "Cube 2", "Cube 3"], (scale * np.array(LOADS)).tolist())
+    )
+    assert observed(path).fitted.response == pytest.approx(np.mean(CUBES, axis=1))
+
+
+def test_a_slump_does_not_take_the_unit_of_a_strength_in_the_title(tmp_path):
+    path = workbook(tmp_path, sheet("Slump, and strength (MPa)", ["Slump"], [row[:1] for row in CUBES]))
+    assert "Slump" not in proposed(path, "Slump")["units"]
+
+
+def test_a_note_may_state_the_size_and_a_remark_or_a_column_put_it_in_doubt(tmp_path):
+    rows = sheet("Results", NAMES, LOADS)
+    assert proposed(workbook(tmp_path, [*rows, [], ["All were 100 mm cubes"]]))["load"] == {"cube": 100}
+    for name, cells in (("Remarks", ["100 mm cube", *[None] * 4]), ("Size (mm)", [100, 150, 150, 100, 150])):
+        values = [[*row, cell] for row, cell in zip(LOADS, cells, strict=True)]
+        assert "loads" in asked(workbook(tmp_path, sheet("150 mm cubes", [*NAMES, name], values)))
+
+
+def test_a_header_of_three_rows_with_ages_over_their_cubes(tmp_path):
+    rows = [
+        ["Mix", "Xanthan", "Compressive strength (MPa)"],
+        [None, None, "7 days", None, None, "14 days", None, None, "28 days"],
+        [None, None, *["C1", "C2", "C3"] * 3],
+        *(
+            [f"M{ash // 5}", ash, *row, *np.add(row, 4), *np.add(row, 9)]
+            for ash, row in zip(ASH, CUBES, strict=True)
+        ),
+    ]
+    found = proposed(workbook(tmp_path, rows, ["C1:K1", "C2:E2", "F2:H2", "I2:K2"]))
+    assert (found["predictors"], found["specimens"]) == (["Xanthan", "Age (days)"], ["C1", "C2", "C3"])
+    assert found["group"] == "Mix"
+
+
+def test_a_cube_of_no_strength_beside_sound_ones_is_named(tmp_path):
+    values = [CUBES[0], [33.4, 0, 33.1], *CUBES[2:]]
+    with pytest.raises(InputError, match=r"cell C5 .* empty the cell"):
+        proposed(workbook(tmp_path, sheet("Strength", ["Cube 1", "Cube 2", "Cube 3"], values)))

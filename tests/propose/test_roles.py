@@ -4,9 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
-from lab_files import asked, observed, proposed, table, workbook
+from lab_files import asked, by_name, chosen, observed, proposed, table, workbook
 
 from adequa.errors import InputError
+from adequa.propose.choices import Unsettled
+from adequa.propose.proposal import propose
 
 RANDOM = np.random.default_rng(11)
 FIRST, SECOND = np.array(list(product([0.4, 0.5, 0.6], [0, 10, 20, 30]))).T
@@ -184,3 +186,87 @@ def test_labels_that_differ_between_sheets_are_shown(tmp_path):
     )
     with pytest.raises(InputError, match=r"labels differ: 'M1', 'M2', .* here, and 'Mix 1', 'Mix 2'"):
         proposed(path)
+
+
+def test_pairs_are_a_question_though_one_specimen_is_lost(tmp_path):
+    path = table(tmp_path, {"Cement": np.repeat(noise(12), 2)[1:], "Strength": noise(23)})
+    assert list(asked(path)) == ["replicates"]
+
+
+def test_a_designs_centre_points_are_no_question(tmp_path):
+    columns = {"Cement": [300, 400] * 2 + [350] * 5, "Water": [150, 150, 190, 190] + [170] * 5}
+    assert "replicates" not in proposed(table(tmp_path, columns | {"Strength": noise(9)}))
+
+
+@pytest.mark.parametrize(("name", "answers"), [("Reference", {}), ("Kiln", {"group": "Kiln"})])
+def test_a_group_may_be_numbered_and_lettered(tmp_path, name, answers):
+    columns = {name: np.repeat([11, 12, 13, 17, "A2", "F7"], 4), "Cement": noise(24), "Strength": noise(24)}
+    answers = answers and answers | {"predictors": "Cement"}
+    assert len(observed(table(tmp_path, columns), **answers).fitted.groups.present()) == 6
+
+
+def test_a_dash_among_amounts_is_first_thought_to_be_none(tmp_path):
+    path = table(
+        tmp_path, {"Slag": ["-", *noise(11, 5)], "Water": ["", *noise(11, 5)], "Strength": noise(12)}
+    )
+    with pytest.raises(Unsettled) as doubt:
+        proposed(path)
+    items = doubt.value.questions[0].items
+    assert {item.subject: item.suggested for item in items} == {"Slag: dash": "0", "Water: blank": "gap"}
+
+
+def test_the_study_says_how_many_rows_its_gaps_cost(tmp_path):
+    path = table(tmp_path, {"Water": [""] * 5 + [*noise(15)], "Strength": noise(20)})
+    assert "5 rows of 20" in propose(by_name(path), chosen([], cells={"blank": "gap"}))
+
+
+def test_a_named_column_is_dropped_if_it_follows_from_another_but_for_rounding(tmp_path):
+    slag = noise(15, 0, 200) + 0.005
+    columns = {"Cement": (407.003 - slag).round(2), "Slag": slag.round(2), "Strength": noise(15)}
+    assert proposed(table(tmp_path, columns), predictors="Cement,Slag")["predictors"] == ["Slag"]
+
+
+TWO_AGES = {"Mix": np.repeat(list("PQRST"), 2), "Slag (%)": np.repeat([0, 10, 20, 30, 40], 2)}
+GAINS = {"Strength": noise(10, 20, 22) + [0, 9] * 5}
+
+
+def test_ages_that_only_dates_show_are_not_averaged(tmp_path):
+    dates = {"Date cast": ["2024-03-01"] * 10, "Date tested": ["2024-03-08", "2024-03-29"] * 5}
+    with pytest.raises(InputError, match=r"Date tested.* no column gives their age"):
+        proposed(table(tmp_path, TWO_AGES | dates | GAINS))
+    assert "Age" in proposed(table(tmp_path, TWO_AGES | dates | {"Age": [7, 28] * 5} | GAINS))["predictors"]
+
+
+def test_remarks_are_a_question_if_the_result_follows_them(tmp_path):
+    assert asked(table(tmp_path, TWO_AGES | {"Remarks": ["air", "pond"] * 5} | GAINS)) == {
+        "roles": ["Remarks"]
+    }
+    assert "factors" not in proposed(table(tmp_path, TWO_AGES | {"Remarks": list("abbaabbaab")} | GAINS))
+
+
+def test_a_temperature_that_scatters_beside_a_series_is_a_question(tmp_path):
+    columns = {"Slag (%)": range(0, 40, 5), "Temperature": noise(8, 20, 24), "Strength": noise(8)}
+    assert asked(table(tmp_path, columns)) == {"roles": ["Temperature"]}
+
+
+def test_a_few_levels_far_apart_beside_a_design_are_a_question(tmp_path):
+    columns = {
+        "P": FIRST,
+        "Q": SECOND,
+        "R": [0, 0, 300, 800, 300, 0, 800, 800, 0, 300, 300, 800],
+        "Strength": noise(12),
+    }
+    assert asked(table(tmp_path, columns)) == {"roles": ["R"]}
+
+
+def test_hours_in_an_oven_are_no_second_age(tmp_path):
+    columns = {"Curing time (h)": 24 + 2.4 * SECOND, "Age (days)": 70 * FIRST, "Strength": noise(12)}
+    assert observed(table(tmp_path, columns)).sampling.ages == ["Age (days)"]
+
+
+def test_the_question_about_repeated_rows_shows_their_names(tmp_path):
+    names = [f"{material}{dose}" for material in ("FA", "SF") for dose in (5, 10, 15, 20)]
+    with pytest.raises(Unsettled, match="such as FA5 and SF5"):
+        proposed(
+            table(tmp_path, {"Mix": names, "Replacement (%)": [5, 10, 15, 20] * 2, "Strength": noise(8)})
+        )

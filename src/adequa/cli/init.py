@@ -12,6 +12,8 @@ from adequa.propose.choices import Choices, Unsettled
 from adequa.propose.proposal import propose
 from adequa.study.names import usable_name
 
+TYPED_FREELY = ("--load", "--cell")  # a slip in such an answer is asked again
+
 
 def init(tables: list[Path], choices: Choices, name: str | None, directory: Path) -> int:
     """The study takes the name of the first table."""
@@ -25,13 +27,20 @@ def init(tables: list[Path], choices: Choices, name: str | None, directory: Path
                 problem = f"{other} exists already and differs from {table}."
                 raise InputError(f"{problem} Rename the table, and try again.", key="TABLE")
     read, text = Tables(LabFiles(paths)), None
+    before: Choices | None = None  # the last answers
     while text is None:
         try:
             text = propose(paths, choices, read)
         except Unsettled as doubt:
             if (answered := answered_at_terminal(doubt.questions, choices)) is None:
                 raise InputError(as_message(doubt.questions, choices, command, directory)) from None
-            choices = answered
+            before, choices = choices, answered
+        except InputError as error:
+            if before is None or error.key not in TYPED_FREELY:
+                raise
+            print(error)
+            choices = before
+            before = None
     write_new(directory, paths, {study: text})
     print(f"Wrote {study}:\n\n{text}")
     print("Read it through, above all the predictors. Then:")

@@ -1,13 +1,15 @@
 """Reads a heading, a caption or the name of a sheet. A name is understood whole, or not at all."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 from adequa.headings.marks import MARK
 from adequa.headings.units import conversion, split_unit
-from adequa.headings.words import NUMBER, Kind, Phrase, phrases_in
+from adequa.headings.words import NUMBER, Kind, Phrase, phrases_in, tokens_of
 
 CONNECTIVE = re.compile(r"(?<=\w) [aàey] (?=\w)")  # as in 'Resistência à compressão', and no mark
 MATERIALS = {Kind.INGREDIENT, Kind.ADDITION}
@@ -36,6 +38,8 @@ NO_QUANTITY = (Kind.SPECIMEN, Kind.STATISTIC, Kind.NUMBER, Kind.PLAIN, Kind.QUAL
 TIME_LETTERS = {"d": "days", "j": "days", "w": "weeks", "h": "h"}  # only after a number
 PERIODS = (Kind.AGE, Kind.CONDITION)
 UNITS_OF_AGE = ("days", "weeks", "months")
+
+Key = TypeVar("Key")
 
 
 class Age(NamedTuple):
@@ -102,12 +106,36 @@ def meaning_of(text: str, unit: str = "") -> Meaning:
     is_mechanical = not unit or conversion(unit, "MPa") or conversion(unit, "kN")
     if kind is Kind.RESULT and any("strength" in each.means for each in phrases) and not is_mechanical:
         kind = None  # 'CS (%)' is coarse sand, or a share of a strength
+    if rest and rest[-1].kind is Kind.FILLER and len(tokens_of(name)[-1]) == 2 and not ages:
+        kind = None  # no name ends in a preposition: 'Absorption of NA' is an aggregate's
+    if kind is Kind.STATISTIC and any(each.means.isalpha() for each in marks):
+        kind = None  # the letter of 'Min T' is a quantity
     if ages and kind in (*SETTINGS, Kind.LABEL):
         kind = None  # 'Cement at 28 days' is a result of some sort
     elif not ages and kind in (None, Kind.CONDITION) and time_unit(unit) in UNITS_OF_AGE:
         kind = Kind.AGE
     age = ages[0] if len(set(ages)) == 1 else None
     return Meaning(kind, phrases, unit, age, tuple(each.means for each in marks))
+
+
+def ages_among(meanings: Mapping[Key, Meaning]) -> list[Key]:
+    """Beside another age, a curing time in hours is the time in an oven."""
+    ages = [key for key, meaning in meanings.items() if meaning.kind is Kind.AGE]
+    return [key for key in ages if time_unit(meanings[key].unit) in ("", *UNITS_OF_AGE)] or ages
+
+
+def titled_unit(titles: list[str]) -> str:
+    """That of the loads or strengths under these titles. Those of '150 mm' and '2000 kN' are not it."""
+    for title in titles:
+        pairs = pairwise(phrases_in(title))
+        units = [
+            unit.means for word, unit in pairs if unit.kind is Kind.UNIT and not NUMBER.match(word.means)
+        ]
+        for unit in filter(None, [split_unit(title)[1], *units]):
+            meaning = meaning_of(title, unit)
+            if meaning.is_load or meaning.is_stress:
+                return unit
+    return ""
 
 
 def time_unit(unit: str) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 BASE = (
-    r"[kmμncdMG]?(?:g|m|s|l|L|N|Pa|J|W|V|A|Hz|mol|Ω|S)|kN|KN|Kg|KG|MN|kNm|Nm|kWh|kgf|tf|[CKFM]|t|h|d|°[CF]?|%|‰|μ?ε"
+    r"[kmμncdMG]?(?:g|m|s|l|L|N|Pa|J|W|V|A|Hz|mol|Ω|S)|(?i:kn|kg)|MN|kNm|Nm|kWh|kgf|tf|[CKFM]|t|h|d|°[CF]?|%|‰|μ?ε"
     r"|(?i:mpa|gpa|kpa|psi|ksi|psf|pcf|bar|lbs?|lbf|oz|cwt|ft|in|inch(?:es)?|yd|gal|cc|ppm|rpm|wt|vol|deg|pcs"
     r"|secs?|seconds?|mins?|minutes?|hrs?|hours?|days?|weeks?|months?|years?|tonnes?|tons?|lit(?:re|er)s?"
     r"|degrees?|percent|coulombs?|cycles?|microns?|microstrain|ohms?|kohm|usd|eur|tage?|jours?|d[ií]as?)"
@@ -29,7 +29,8 @@ SIZES: list[dict[str, float]] = [
     {"mm мм": 1, "cm см": 10, "m м": 1e3, "μm": 1e-3, "in inch inches": INCH, "ft": FOOT},
     {"MPa N/mm2 МПа": 1, "kPa kN/m2": 1e-3, "GPa kN/mm2": 1e3, "Pa": 1e-6, "psi": PSI, "ksi": 1e3 * PSI,
      "MN/m2": 1, "kgf/cm2 kg/cm2": 0.0980665},
-    {"kN кН": 1, "N Н": 1e-3, "MN": 1e3, "kgf": 9.80665e-3, "tf": 9.80665, "lbf": POUND * 9.80665e-3},
+    {"kN KN Kn kn кН": 1, "N Н": 1e-3, "MN": 1e3, "kgf": 9.80665e-3, "tf": 9.80665,
+     "lbf": POUND * 9.80665e-3},
     {"mm2": 1, "cm2": 100, "m2": 1e6, "in2": INCH**2},
     {"kg/m3 g/l кг/м3": 1, "g/cm3 t/m3": 1e3, "lb/ft3 pcf": POUND * 1e9 / FOOT**3,
      "lb/yd3": POUND * 1e9 / (3 * FOOT) ** 3},

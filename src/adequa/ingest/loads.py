@@ -14,6 +14,7 @@ from adequa.study.loads import LoadTest
 from adequa.study.schema import Study
 
 STRENGTH_UNIT = "MPa"
+STRONGEST = 1000  # MPa: beyond any concrete or stone
 WEIGHTS = {"kg": "kgf", "t": "tf", "lb": "lbf", "lbs": "lbf"}  # as older machines are read
 
 
@@ -37,7 +38,14 @@ def strengths(extract: Extract, study: Study, test: LoadTest, loads: Floats, row
     symbols = {**test.sizes, "P": newtons, "π": math.pi}
     if test.area:
         symbols["A"] = _areas(extract, study, test.area, rows)
-    return evaluate(test.shape.formula, len(loads), symbols.__getitem__, extract.columns.has_text)
+    found = evaluate(test.shape.formula, len(loads), symbols.__getitem__, extract.columns.has_text)
+    if 2 * (found > STRONGEST).sum() > (found > 0).sum():
+        raise InputError(
+            f"load: the loads in {extract.source}, read in {load_unit(extract, study)}, give strengths "
+            f"of more than {STRONGEST:,} MPa. Put their unit in their heading, or correct the size.",
+            key="load",
+        )
+    return found
 
 
 def _areas(extract: Extract, study: Study, column: str, rows: Ints) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -101,6 +101,14 @@ class Column:
             row -= piece.cells.size
         return piece.cell(row)
 
+    def as_labels(self) -> "Column":
+        """As a factor or a group reads it, if some of its cells are no numbers."""
+        typed = self.typed or self
+        words = [text for text, cells in typed.texts.items() if cells.fault and not ERROR.fullmatch(text)]
+        if self.numbers is None or not words:
+            return self
+        return replace(typed, numbers=None, labels=_labels(self.pieces), texts={})
+
     def levels(self, rows: Mask) -> int:
         """How many different values these rows hold."""
         return int(np.count_nonzero(np.bincount(self.codes[rows & self.present])))
@@ -167,8 +175,9 @@ def _column(name: str, pieces: list[Piece], source: DataSource, mark_of: Callabl
     values = numbers if parts is None else parts[0]
     wrong = sum(fault.key not in NUMBERS_ALL_THE_SAME for fault in faults.values())
     full_name, unit = pieces[0].heading.name, next((own.unit for own in readers if own.unit), "")
-    if values is None or (~np.isnan(values)).sum() + len(faults) - wrong <= wrong:
-        labels = Labels.joined([Reader(piece, DataSource(), ".", "").labels() for piece in pieces])
+    has_codes = wrong and meaning_of(name).kind in (Kind.LABEL, Kind.SOURCE)  # as 12, 13 and A14
+    if values is None or has_codes or (~np.isnan(values)).sum() + len(faults) - wrong <= wrong:
+        labels = _labels(pieces)
         first = {cells.at(row): NoNumber(np.array([row]), faults[row]) for row in list(faults)[:1]}
         return Column(name, full_name, pieces[0].heading.unit, labels=labels, texts=first, pieces=pieces)
     has_cell = np.concatenate([(piece.rows != NO_ROW) & (piece.column is not None) for piece in pieces])
@@ -178,6 +187,10 @@ def _column(name: str, pieces: list[Piece], source: DataSource, mark_of: Callabl
         rows.setdefault(text, []).append(row)
     texts = {text: NoNumber(np.array(own), faults.get(own[0])) for text, own in rows.items()}
     return Column(name, full_name, unit, numbers, parts, None, texts, pieces)
+
+
+def _labels(pieces: list[Piece]) -> Labels:
+    return Labels.joined([Reader(piece, DataSource(), ".", "").labels() for piece in pieces])
 
 
 def _tells_the_time(meaning: Meaning) -> bool:

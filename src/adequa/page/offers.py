@@ -7,7 +7,7 @@ from adequa.headings.meaning import meaning_of
 from adequa.headings.words import Kind
 from adequa.propose.layout.opening import Opened
 from adequa.propose.layout.response import unnamed
-from adequa.propose.layout.results import Measured, results_in, single
+from adequa.propose.layout.results import Measured, as_titled, results_in, single
 
 UNSAID = "Result"
 
@@ -22,6 +22,7 @@ class Offer(NamedTuple):
 def responses_on_offer(tables: list[Opened]) -> dict[str, Offer]:
     """By the name that asks for each."""
     offers: dict[str, Offer] = {}
+    loads: dict[str, Offer] = {}
     for opened in tables:
         results = [result for result in results_in(opened.columns) if not result.meaning.has(Kind.STATISTIC)]
         nameless, titled = unnamed(results), _titled(opened)
@@ -33,12 +34,14 @@ def responses_on_offer(tables: list[Opened]) -> dict[str, Offer]:
             if len(ages) > 1 and meaning.quantity:
                 offers.setdefault(_shared_words(ages), Offer(_where(ages, opened), True))
             is_likely = result in nameless or meaning.kind is Kind.RESULT or result.are_alike
-            if meaning.is_load and titled.endswith("strength"):
-                offers.setdefault(titled, Offer(f"from the loads in {_where([result], opened)}", True))
+            if as_titled(result, opened.titles).meaning.is_load and (meaning.is_load or result in nameless):
+                strength = titled if titled.endswith("strength") else "Strength"
+                loads.setdefault(strength, Offer(f"from the loads in {_where([result], opened)}", True))
             for each in [result] if is_likely else map(single, result.columns):
                 if name := _shared_words([each]):
                     offers.setdefault(name, Offer(_where([each], opened), is_likely))
-    return offers
+    has_strength = any("strength" in meaning_of(name).quantity for name in offers)
+    return offers if has_strength else loads | offers
 
 
 def _titled(opened: Opened) -> str:

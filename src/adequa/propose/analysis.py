@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from adequa.errors import InputError
+from adequa.errors import InputError, counted
+from adequa.headings.meaning import meaning_of
 from adequa.ingest.profile import Column, profile
 from adequa.ingest.reshape.reshaping import reshape
 from adequa.ingest.table.table import Table, Tables
@@ -18,6 +19,7 @@ from adequa.propose.layout.results import Measured
 from adequa.propose.roles.accounting import account_for_all, require_settings
 from adequa.propose.roles.cells import with_values, write_cells
 from adequa.propose.roles.controls import keep_out_other_controls
+from adequa.propose.roles.hidden import refuse_ages_within_dates, refuse_zeros_among_specimens
 from adequa.propose.roles.ledger import Ledger
 from adequa.propose.roles.plain_mix import write_baseline
 from adequa.propose.roles.question import answered_roles
@@ -50,7 +52,14 @@ def draft_analysis(layout: Layout, book: Workbook, choices: Choices) -> Draft:
     if len(joins) < len(layout.joins):
         return draft_analysis(replace(layout, joins=joins), book, choices)
     write_cells(ledger, choices, draft)
-    ledger.drop_rows_with_gaps()
+    if lost := ledger.drop_rows_with_gaps():
+        draft.explain(
+            "data",
+            f"Left out for a gap in a setting: {counted(lost, 'row')} of {lost + ledger.rows.sum():,}.",
+        )
+    refuse_ages_within_dates(ledger)
+    if meaning_of(layout.target.asked).quantity & {"strength", "load"}:
+        refuse_zeros_among_specimens(ledger)
     keep_out_other_controls(ledger, lattice.beyond if lattice else None, choices, draft)
     write_sharing(ledger, choices, draft)
     if draft.questions:

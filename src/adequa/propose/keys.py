@@ -1,10 +1,11 @@
 """Writes the response and the settings as keys of the study."""
 
-from adequa.headings.meaning import meaning_of
+from adequa.headings.meaning import meaning_of, titled_unit
 from adequa.propose.choices import Choices
 from adequa.propose.draft import Draft
 from adequa.propose.experiment.mixtures import UNIT_PART, Mixture
 from adequa.propose.layout.loads import load_keys
+from adequa.propose.layout.results import as_titled
 from adequa.propose.layout.stacks import Target
 from adequa.propose.roles.ledger import Ledger
 from adequa.study.roles import Role
@@ -13,6 +14,8 @@ from adequa.study.roles import Role
 def write_response(target: Target, ledger: Ledger, choices: Choices, draft: Draft) -> None:
     first, *others = ledger.response.columns
     load, name = load_keys(target, ledger.columns, choices, draft), target.name
+    cells, asked = as_titled(ledger.response, target.first.titles).meaning, meaning_of(name).quantity
+    is_strength = "strength" in asked
     if others:
         specimens = [column.full_name for column in ledger.response.columns]
         draft.choose("specimens", specimens, "The specimens of one batch.")
@@ -20,21 +23,18 @@ def write_response(target: Target, ledger: Ledger, choices: Choices, draft: Draf
         draft.choose(
             "load", load if others else load | {"column": first.name}, "The cells are failure loads."
         )
-    elif (
-        ledger.response.meaning.is_load and "strength" in meaning_of(name).quantity and (others or target.by)
-    ):
+    elif cells.is_load and is_strength and (others or target.by):
         name = "Load"
     elif not others:
-        name = first.name
+        name = first.name if asked <= first.meaning.quantity else first.full_name
     draft.choose("response", name, "The measured result that the models are to predict.")
-    # A percentage in a caption is more likely a dosage's.
-    titled = [
-        meaning.unit
-        for meaning in map(meaning_of, target.first.titles)
-        if meaning.is_stress or meaning.is_load
-    ]
-    if unit := first.unit or ledger.response.meaning.unit or next(iter(titled), ""):
-        draft.keys["units"] = {} if load and first.unit else {name: unit}
+    is_mechanical = is_strength or "load" in asked or not (asked and cells.quantity)
+    titled = titled_unit(target.first.titles) if is_mechanical else ""
+    if unit := first.unit or ledger.response.meaning.unit or titled:
+        names = (
+            [column.full_name for column in ledger.response.columns if not column.unit] if load else [name]
+        )
+        draft.keys["units"] = dict.fromkeys(names, unit)
 
 
 def write_settings(ledger: Ledger, mixture: Mixture | None, draft: Draft) -> None:

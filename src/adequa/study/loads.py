@@ -11,7 +11,7 @@ from adequa.errors import InputError, listing
 
 LoadKey = Literal["cube", "cylinder", "split", "beam", "centre", "area", "column"]
 LoadKeys = Mapping[LoadKey, str | list[str]]
-SMALLEST_SIZE, LARGEST_SIZE = 10, 5000  # mm: anything else was typed in another unit
+SMALLEST_SIZE, LARGEST_SIZE = 20, 5000  # mm: anything else was typed in another unit
 
 
 class Shape(NamedTuple):

@@ -8,8 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from adequa.headings.meaning import meaning_of
-from adequa.headings.words import Kind
+from adequa.headings.meaning import Meaning, ages_among, meaning_of
 from adequa.study.columns import candidate_columns, file_columns, match_name
 from adequa.study.schema import Study
 
@@ -62,13 +61,14 @@ def settings_read(study: Study) -> dict[str, list[str]]:
 def _ages(study: Study, units: Mapping[str, str]) -> tuple[list[str], list[str]]:
     behind = settings_read(study)
 
-    def is_age(name: str) -> bool:
-        if study.age is not None:
-            return any(match_name(column, study.age) for column in [name, *_alias(name, behind, study)])
-        unit = study.units.get(match_name(name, study.units) or "") or units.get(name, "")
-        return meaning_of(name, unit).kind is Kind.AGE
+    def meaning(name: str) -> Meaning:
+        return meaning_of(name, study.units.get(match_name(name, study.units) or "") or units.get(name, ""))
 
-    ages = list(filter(is_age, behind))
+    if study.age is None:
+        ages = ages_among({name: meaning(name) for name in behind})
+    else:
+        spellings = {name: [name, *_alias(name, behind, study)] for name in behind}
+        ages = [name for name in behind if any(match_name(each, study.age) for each in spellings[name])]
     return ages, [name for name, columns in behind.items() if name in ages or set(columns) & set(ages)]
 
 

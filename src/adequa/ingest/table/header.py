@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -234,7 +235,9 @@ class _Top:
             return False
         upper, lower = self.cells(row), self.cells(row + 1)
         spanned = {column for column in lower if column not in upper}
-        spanned |= {column - 1 for column in spanned}
+        spanned |= {left for left, column in pairwise(sorted(lower)) if column in spanned} | {
+            column - 1 for column in spanned
+        }
         if any(FIGURE.fullmatch(text) and column not in spanned for column, text in lower.items()):
             return False
         if any(self._starts_a_series(row + 1, column) for column in lower):

@@ -46,7 +46,7 @@ def _may_be_set(column: Column, ledger: Ledger) -> bool:
     """Counts may be blocks, and a few levels far apart a further setting. 8.1, 8.2 and 8.3 are neither."""
     values = column.values[ledger.rows & column.present]
     is_coarse = 3 * ledger.count(column) <= len(values) and np.ptp(values) > 0.1 * np.abs(values).min()
-    return column.counts_from_one(ledger.rows) or bool(is_coarse and is_series(values))
+    return column.counts_from_one(ledger.rows) or bool(is_coarse)
 
 
 def _largest_design(candidates: list[Column], ledger: Ledger, batches: Ints) -> list[Column]:

@@ -8,7 +8,7 @@ from adequa.stats.arrays import Floats, Ints, Mask
 
 FEW_MIXES = 10  # among more, two columns that only rise together are still two things
 REDUNDANT = 3e-3  # what is left of a column's spread once the others are taken out: rounding, no more
-EXACTLY = 1e-9
+EXACTLY = 2e-4  # or in the fifth digit, for a column that the user has named
 
 
 class TooFewRows(Exception):
@@ -55,6 +55,7 @@ def demerit(column: Column, rows: Mask) -> tuple[bool, ...]:
         meaning.quantity == {"binder"} or "total" in meaning.words(Kind.AMOUNT),
         not (is_added or is_ratio),
         not (is_share or is_ratio),
+        not (values.min() == 0 and meaning.kind is Kind.ADDITION),
     )
 
 

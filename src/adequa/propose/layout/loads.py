@@ -1,30 +1,29 @@
 """The specimen that turns a table's loads into strengths: as given, as stated in the table, or asked for."""
 
-import re
 from typing import Any
 
-from adequa.errors import InputError
+import numpy as np
+
+from adequa.errors import InputError, listing
 from adequa.headings.meaning import meaning_of
+from adequa.headings.sizes import SIZE, fitting_tests, stated_test
 from adequa.ingest.profile import Column
 from adequa.propose.choices import FREE, Choices, Item, Question
 from adequa.propose.draft import Draft
-from adequa.propose.layout.stacks import Target
+from adequa.propose.layout.results import as_titled
+from adequa.propose.layout.stacks import Source, Target
 from adequa.study.loads import SHAPES, load_test
 
 AS_THEY_ARE = "none"
-SIZES = re.compile(r"(?i)((?:\d+ ?(?:mm|cm)? ?[x×*] ?){0,2}\d+) ?(mm|cm)\b")
-SPAN = re.compile(r"(?i)(?:span|luz|vão|portée)\D{0,8}(\d+) ?mm|(\d+) ?mm span")
-LOADING = {
-    "beam": r"(?i)third[- ]point|(?:two|four|[24])[- ]point",
-    "centre": r"(?i)cent(?:re|er|ral)[- ]point|(?:three|3)[- ]point",
-}
+NOTES_READ = 5  # rows under a table
+LEVELS_READ = 100
 
 
 def load_keys(target: Target, columns: list[Column], choices: Choices, draft: Draft) -> dict[str, Any]:
     """Empty where the cells are to be analysed as they are."""
-    asked, cells = meaning_of(target.asked), target.first.result.meaning
-    titles = " | ".join([target.first.result.columns[0].full_name, *target.first.titles])
-    kinds = _kinds(asked.quantity) or _kinds(meaning_of(titles).quantity) or list(SHAPES)
+    asked, cells = meaning_of(target.asked), as_titled(target.first.result, target.first.titles).meaning
+    said = _said_of_specimens(target.first)
+    kinds = _kinds(asked.quantity) or _kinds(meaning_of(" | ".join(said)).quantity) or list(SHAPES)
     given = [text for text in choices.loads if text.partition(":")[0].strip() in kinds]
     if len(choices.responses) == 1:
         given = given or [text for text in choices.loads if text != AS_THEY_ARE]
@@ -32,18 +31,44 @@ def load_keys(target: Target, columns: list[Column], choices: Choices, draft: Dr
         return _parsed(given[0])
     if AS_THEY_ARE in choices.loads or not cells.is_load or "strength" not in asked.quantity:
         return {}
-    areas = [
-        column for column in columns if column.meaning.quantity == {"area"} and column.numbers is not None
-    ]
-    if len(areas) == 1 and kinds[0] == "cube" and "split" not in kinds:
+    areas = [each for each in columns if "area" in each.meaning.quantity and each.numbers is not None]
+    if (
+        [each.meaning.quantity for each in areas] == [{"area"}]
+        and kinds[0] == "cube"
+        and "split" not in kinds
+    ):
         return {"area": areas[0].name}
-    if stated := _stated(titles, kinds):
+    sizes_vary = any(map(_holds_several_sizes, columns))
+    if not sizes_vary and (stated := stated_test(said, kinds)):
         return _parsed(stated)
-    answers = {f"{kind}:{SHAPES[kind].example}": _described(kind) for kind in kinds if kind != "area"}
-    answers |= {FREE: "another size, written likewise", AS_THEY_ARE: "analyse the loads themselves"}
+    tests = [f"area:{each.name}" for each in areas if "area" in kinds] + fitting_tests(said, kinds)
+    tests += [
+        f"{kind}:{SHAPES[kind].example}"
+        for kind in kinds
+        if kind != "area" and not any(test.startswith(kind) for test in tests)
+    ]
+    answers = {test: _described(test.partition(":")[0]) for test in tests}
+    answers |= {FREE: "another size, such as cube:100", AS_THEY_ARE: "analyse the loads themselves"}
     text = f"The table gives only loads for '{target.asked}'. What were the specimens, in mm?"
+    if sized := [repr(each[:60]) for each in said if SIZE.search(each)]:
+        text += f" The sheet says {listing(sized, 3)}."
+    if sizes_vary or sized[1:]:
+        text += " If their sizes differ, add a column of areas, and try again."
     draft.questions.append(Question("loads", text, [Item(answers, target.asked)]))
     return {}
+
+
+def _said_of_specimens(source: Source) -> list[str]:
+    """Its heading and titles, and whichever captions, notes and remarks give a size."""
+    table = source.opened.table
+    end = int(table.kept[-1]) + 1
+    notes = range(end, min(end + NOTES_READ, table.next_table or table.grid.height))
+    lines = [" ".join(table.grid.row(row)).strip() for row in [*table.captions[:LEVELS_READ], *notes]]
+    remarks = [
+        text for each in source.opened.columns if each.labels for text in each.labels.levels[:LEVELS_READ]
+    ]
+    texts = [source.result.columns[0].full_name, *source.titles, *filter(SIZE.search, lines + remarks)]
+    return list(dict.fromkeys(texts))
 
 
 def _kinds(quantity: frozenset[str]) -> list[str]:
@@ -53,26 +78,15 @@ def _kinds(quantity: frozenset[str]) -> list[str]:
 
 
 def _described(kind: str) -> str:
-    return f"{SHAPES[kind].specimens}: {' x '.join(SHAPES[kind].sizes.values())}"
+    return f"{SHAPES[kind].specimens}, by their {listing(list(SHAPES[kind].sizes.values())) or 'areas'}"
 
 
-def _stated(titles: str, kinds: list[str]) -> str | None:
-    """Only where the titles give one size, and name the shape or the loading."""
-    span = SPAN.search(titles)
-    found = set(SIZES.findall(SPAN.sub("", titles)))
-    if len(found) != 1:
-        return None
-    ((text, unit),) = found
-    sizes = [int(size) * (10 if unit.casefold() == "cm" else 1) for size in re.findall(r"\d+", text)]
-    shapes = {phrase.means for phrase in meaning_of(titles).phrases} & {"cube", "cylinder"}
-    loading = [kind for kind, words in LOADING.items() if kind in kinds and re.search(words, titles)]
-    if shapes == {"cube"} and "cube" in kinds and len(set(sizes)) == 1:
-        return f"cube:{sizes[0]}"
-    if shapes == {"cylinder"} and len(sizes) == 2 and ("cylinder" in kinds) != ("split" in kinds):
-        return f"split:{min(sizes)}x{max(sizes)}" if "split" in kinds else f"cylinder:{min(sizes)}"
-    if span and len(loading) == 1 and len(sizes) == 3 and sorted(sizes)[0] == sorted(sizes)[1]:
-        return f"{loading[0]}:{min(sizes)}x{min(sizes)}x{span[1] or span[2]}"
-    return None
+def _holds_several_sizes(column: Column) -> bool:
+    """Unlike the measured sides of cubes of one size."""
+    quantity = column.meaning.quantity
+    if column.numbers is None or not column.present.any() or quantity not in ({"size"}, {"dimension"}):
+        return False
+    return bool(np.nanmax(column.values) > 1.1 * np.nanmin(column.values))
 
 
 def _parsed(text: str) -> dict[str, Any]:

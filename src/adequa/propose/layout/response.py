@@ -6,7 +6,7 @@ from typing import NamedTuple
 from adequa.headings.meaning import Meaning, meaning_of
 from adequa.headings.words import Kind
 from adequa.propose.layout.opening import Opened
-from adequa.propose.layout.results import Measured, results_in, single
+from adequa.propose.layout.results import Measured, as_titled, results_in, single
 from adequa.study.columns import match_name
 
 KINDS_OF_STRENGTH = {"compressive", "split", "tensile", "flexural"}
@@ -49,7 +49,10 @@ def matches(opened: Opened, asked: str, heading: str | None) -> list[Match]:
         ages = [meaning.age] if meaning.age else [title.age for title in titles]
         if (wanted.age and wanted.age not in ages) or not set(wanted.marks) <= set(meaning.marks):
             continue
-        if (rank := _by_heading(meaning, wanted, titled)) is not None:
+        cells = as_titled(result, opened.titles).meaning if result in nameless else meaning
+        if (
+            rank := _by_heading(cells if "strength" in wanted.quantity else meaning, wanted, titled)
+        ) is not None:
             found.append(
                 Match(
                     rank,

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from adequa.headings.marks import can_count, count_from_the_start
-from adequa.headings.meaning import Meaning, meaning_of
+from adequa.headings.meaning import Meaning, meaning_of, titled_unit
 from adequa.ingest.profile import Column
 from adequa.stats.arrays import Floats
 
@@ -39,6 +39,15 @@ class Measured:
 
 def single(column: Column) -> Measured:
     return Measured([column], meaning_of(column.full_name, column.unit))
+
+
+def as_titled(result: Measured, titles: list[str]) -> Measured:
+    """Cubes without a unit are loads if a title says so."""
+    cells = replace(result.meaning, unit=result.meaning.unit or titled_unit(titles))
+    says_load = cells.is_load or any("load" in meaning_of(title).quantity for title in titles)
+    if result.meaning.unit or result.meaning.quantity or cells.is_stress or not says_load:
+        return result
+    return replace(result, meaning=replace(cells, phrases=cells.phrases + meaning_of("load").phrases))
 
 
 def results_in(columns: list[Column]) -> list[Measured]:

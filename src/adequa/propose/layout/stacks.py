@@ -6,12 +6,12 @@ import numpy as np
 
 from adequa.errors import InputError
 from adequa.headings.meaning import meaning_of
+from adequa.headings.series import LEVEL_NAMES, Series, series_in
 from adequa.headings.words import Kind
 from adequa.ingest.profile import Column
 from adequa.ingest.reshape.join import label_key
 from adequa.propose.layout.opening import Opened
 from adequa.propose.layout.results import Measured, single
-from adequa.propose.layout.series import LEVEL_NAMES, Series, series_in
 from adequa.study.columns import folded
 from adequa.study.roles import Role
 

@@ -14,7 +14,7 @@ from adequa.propose.layout.stacks import Target
 from adequa.propose.roles import arithmetic, sharing
 from adequa.propose.roles.controls import keep_out_marked_controls
 from adequa.propose.roles.ledger import Ledger, setting_role
-from adequa.propose.roles.names import account_by_name
+from adequa.propose.roles.names import account_by_name, belied_names
 from adequa.propose.roles.question import roles_question
 from adequa.propose.roles.ratios import read_dosages_in_names
 from adequa.study.roles import Role
@@ -45,17 +45,21 @@ def account_for_all(
     if not choices.roles:
         account_by_design(ledger, candidates, lattice, sharing.known_batches(ledger))
         sharing.sort_labels(ledger)
-        ledger.reopen(sharing.doubtful_groups(ledger))
+        ledger.reopen(sharing.doubtful_groups(ledger) + belied_names(ledger))
     sharing.count_once_per_mix(ledger, draft)
     return lattice
 
 
 def _take_answers(ledger: Ledger, answers: dict[Column, Role], names_a_group: bool) -> None:
     ledger.reopen(ledger.settings)
+    groups = []
     for column, role in answers.items():
-        if column not in ledger.fixed:
-            ledger.settle([column], setting_role(column) if role is Role.PREDICTOR else role, "as you said")
-    groups = [column for column, role in answers.items() if role is Role.GROUP and column not in ledger.fixed]
+        if column in ledger.fixed:
+            continue
+        if role in (Role.FACTOR, Role.GROUP):
+            column = ledger.read_as(column, column.as_labels())
+        ledger.settle([column], setting_role(column) if role is Role.PREDICTOR else role, "as you said")
+        groups += [column] if role is Role.GROUP else []
     ledger.named_groups = groups if names_a_group else None
 
 

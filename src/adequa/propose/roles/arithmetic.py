@@ -40,10 +40,9 @@ def account_for_copies(ledger: Ledger) -> None:
 
 def account_for_counters(ledger: Ledger) -> None:
     """And for what only restates a setting."""
-    first_part = ledger.rows & (np.arange(len(ledger.rows)) < ledger.part_size)
     for column in ledger.open:
         is_text, mixes = column.labels is not None, ledger.mix_settings
-        if is_text and column.levels(first_part) == first_part.sum() > 3:
+        if ledger.names_each_row(column):
             ledger.settle([column], Role.LABEL, "a different text in every row")
         elif not is_text and not column.unit and _counts_rows(column.values[: ledger.part_size]):
             ledger.settle([column], Role.LABEL, "counts the rows")
@@ -88,12 +87,16 @@ def _marks_specimens(column: Column, ledger: Ledger) -> bool:
         and column.meaning.kind is not Kind.CONDITION
         and count_from_the_start(column.labels.levels[:99])
     )
-    if not is_lettered or (batches := batches_marked(column, ledger)) is None:
-        return False
+    batches = batches_marked(column, ledger) if is_lettered else None
+    return batches is not None and not result_follows(column, batches, ledger)
+
+
+def result_follows(column: Column, batches: Ints, ledger: Ledger) -> bool:
+    """Within these batches, more than by chance."""
     codes, values = ledger.codes(column), ledger.response.means[ledger.rows]
     within = values - (np.bincount(batches, values) / np.bincount(batches))[batches]
     effect = (np.bincount(codes, within) / np.bincount(codes))[codes]
-    return bool(effect @ effect < NO_EFFECT * (within - effect) @ (within - effect) / batches.max())
+    return bool(effect @ effect * batches.max() > NO_EFFECT * (within - effect) @ (within - effect))
 
 
 def _holds_means(column: Column, ledger: Ledger) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from adequa.errors import InputError, counted
+from adequa.headings.meaning import MATERIALS
 from adequa.headings.words import NUMBER, Kind, mentions
 from adequa.ingest.cells.numbers import ERROR, UNCALCULATED, any_quantity
 from adequa.ingest.profile import Column, NoNumber, is_series
@@ -103,8 +104,14 @@ def _evident_setting(column: Column, text: str) -> float | None:
     is_designed = is_series(np.append(values, 0))
     if kind is Kind.ADDITION and word_key(text) in ("", "-") and is_designed and values.min() > 0:
         return 0.0
-    is_far_from_none = kind is Kind.AGE or (kind is not Kind.ADDITION and values.min() > np.ptp(values))
-    return math.nan if is_far_from_none and np.mean(~column.present) <= FEW_GAPS else None
+    return math.nan if _is_far_from_none(column) and np.mean(~column.present) <= FEW_GAPS else None
+
+
+def _is_far_from_none(column: Column) -> bool:
+    if column.numbers is None or not column.present.any():
+        return False
+    values, kind = column.values[column.present], column.meaning.kind
+    return kind is Kind.AGE or bool(kind is not Kind.ADDITION and values.min() > np.ptp(values))
 
 
 def _item(column: Column, text: str, cells: NoNumber) -> Item:
@@ -117,7 +124,12 @@ def _item(column: Column, text: str, cells: NoNumber) -> Item:
     where = column.cell(int(cells.rows[0]))
     detail = f"{where}: {repr(text) if text else 'a blank'}, in {counted(len(cells.rows), 'row')}."
     answers = NONE_OR_GAP if text else NONE_OR_GAP | {AS_ABOVE: "the same as in the row above"}
-    return Item(answers, subject, detail, GAP)
+    is_none = (
+        column.meaning.has(*MATERIALS)
+        if column.labels
+        else word_key(text) == "-" and not _is_far_from_none(column)
+    )
+    return Item(answers, subject, detail, "0" if is_none else GAP)
 
 
 def _write(column: Column, text: str, value: float, draft: Draft) -> None:

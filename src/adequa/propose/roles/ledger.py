@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adequa.headings.words import Kind
+from adequa.headings.meaning import ages_among
 from adequa.ingest.profile import Column, codes_together
 from adequa.propose.layout.results import Measured
 from adequa.stats.arrays import Ints, Mask
@@ -40,6 +40,12 @@ class Ledger:
         self.settle(columns, role, reason)
         self.fixed.update(columns)
 
+    def read_as(self, column: Column, read: Column) -> Column:
+        """Puts another reading of a column in its place, still open."""
+        self.columns[self.columns.index(column)] = read
+        self.accounts.pop(column, None)
+        return read
+
     def reopen(self, columns: Iterable[Column]) -> None:
         for column in set(columns) - self.fixed:
             del self.accounts[column]
@@ -57,11 +63,12 @@ class Ledger:
 
     @property
     def ages(self) -> list[Column]:
-        return [column for column in self.settings if column.meaning.kind is Kind.AGE]
+        return ages_among({column: column.meaning for column in self.settings})
 
     @property
     def mix_settings(self) -> list[Column]:
-        return [column for column in self.settings if column.meaning.kind is not Kind.AGE]
+        ages = self.ages
+        return [column for column in self.settings if column not in ages]
 
     @property
     def outermost(self) -> list[Column]:
@@ -83,9 +90,16 @@ class Ledger:
             rows = rows & column.present
         return rows
 
-    def drop_rows_with_gaps(self) -> None:
+    def names_each_row(self, column: Column) -> bool:
+        """Whether it has a different text in every row, or in every row of a stack's first part."""
+        rows = self.rows & (np.arange(len(self.rows)) < self.part_size)
+        return column.labels is not None and column.levels(rows) == rows.sum() > 3
+
+    def drop_rows_with_gaps(self) -> int:
+        """Returns how many."""
         whole = np.all([self.rows, *(column.present for column in self.used)], axis=0)
-        self.rows = whole if whole.any() else self.rows
+        before, self.rows = self.rows, whole if whole.any() else self.rows
+        return int(before.sum() - self.rows.sum())
 
     def codes(self, *columns: Column) -> Ints:
         """For each of the rows: equal where these columns are, and numbered from 0."""

@@ -4,16 +4,18 @@ import numpy as np
 
 from adequa.headings.meaning import meaning_of
 from adequa.headings.words import Kind
-from adequa.ingest.profile import Column
+from adequa.ingest.profile import Column, is_series
+from adequa.propose.roles.arithmetic import result_follows
 from adequa.propose.roles.ledger import Ledger, setting_role
 from adequa.study.roles import Role
 
 MOST_CATEGORIES = 12
+FEW_LEVELS = 5
 SETTINGS = {
     Kind.INGREDIENT: "an ingredient",
     Kind.ADDITION: "an ingredient",
     Kind.CONDITION: "a condition",
-    Kind.AGE: "the age",
+    Kind.AGE: "an age",
 }
 UNUSED = {
     Kind.RESULT: "another result",
@@ -41,6 +43,24 @@ def account_by_name(ledger: Ledger) -> None:
             ledger.settle([column], Role.LABEL, "names or counts the rows")
         elif kind is Kind.SOURCE and _can_be_a_label(column, ledger):
             ledger.settle([column], Role.GROUP, "rows share it")
+
+
+def belied_names(ledger: Ledger) -> list[Column]:
+    """Remarks that the result follows, and conditions that scatter beside a series, as read and not set."""
+    remarks = [each for each in ledger.with_role(Role.UNUSED) if each.meaning.kind is Kind.REMARK]
+    batches, mixes = ledger.codes(*ledger.settings), ledger.count(*ledger.mix_settings)
+    numbers = [each for each in ledger.mix_settings if each.labels is None]
+    scattered = [
+        each for each in numbers if each.meaning.kind is Kind.CONDITION and not is_series(each.values)
+    ]
+    series = [each for each in numbers if is_series(each.values)]
+    return [
+        each
+        for each in remarks
+        if each.present[ledger.rows].all()
+        and ledger.count(each) <= FEW_LEVELS
+        and result_follows(each, batches, ledger)
+    ] + [each for each in scattered if series and ledger.count(each) > max(mixes / 2, FEW_LEVELS)]
 
 
 def _can_be_a_setting(column: Column, ledger: Ledger) -> bool:

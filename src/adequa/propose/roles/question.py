@@ -48,8 +48,12 @@ def _suggested(column: Column, ledger: Ledger) -> str:
     """Only a first thought, which the user sees and can change. Nothing where there is none."""
     meaning, levels, rows = column.meaning, column.levels(ledger.rows), int(ledger.rows.sum())
     is_few = 2 * levels <= rows
-    if column.present[ledger.rows].mean() < 0.5 or (meaning.has(Kind.RESULT) and not meaning.has(*MATERIALS)):
+    if column.present[ledger.rows].mean() < 0.5:
         return Role.UNUSED
+    if meaning.has(Kind.RESULT):
+        return "" if meaning.has(*MATERIALS) else Role.UNUSED
+    if column.labels is None and (meaning.has(Kind.READING) or meaning.kind is Kind.CONDITION) and not is_few:
+        return "" if ledger.mix_settings or meaning.is_load else Role.PREDICTOR
     is_many = levels > MOST_CATEGORIES or (meaning.has(Kind.SOURCE) and levels >= FEWEST_GROUPS)
     if (column.labels or meaning.has(Kind.SOURCE, Kind.LABEL, Kind.NUMBER)) and is_many and levels < rows:
         return Role.GROUP

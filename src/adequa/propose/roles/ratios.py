@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from adequa.headings.meaning import meaning_of
+from adequa.headings.series import series_in
 from adequa.headings.words import Kind
 from adequa.ingest.profile import Column
 from adequa.propose.draft import Draft
-from adequa.propose.layout.series import series_in
 from adequa.propose.roles.ledger import Ledger
 from adequa.study.columns import folded
 from adequa.study.roles import Role
@@ -40,9 +40,7 @@ def read_dosages_in_names(ledger: Ledger, answers: dict[Column, Role], draft: Dr
     for column in named + unasked:
         if column.labels and (dosages := _dosages(column.labels.levels, is_said=column in named)):
             numbers = np.array([dosages[level] for level in column.labels.levels], float)[column.labels.codes]
-            read = replace(column, labels=None, numbers=numbers, texts={})
-            ledger.columns[ledger.columns.index(column)] = read
-            ledger.accounts.pop(column, None)
+            read = ledger.read_as(column, replace(column, labels=None, numbers=numbers, texts={}))
             ledger.settle([read], Role.PREDICTOR, "each name is read as the number in it")
             draft.keys["data"].setdefault("words", {})[column.name] = dosages
             return

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adequa.errors import counted
+from adequa.errors import counted, listing
 from adequa.headings.words import Kind
 from adequa.ingest.profile import Column, is_constant_within
 from adequa.propose.choices import Choices, Question
@@ -22,7 +22,11 @@ def sort_labels(ledger: Ledger) -> None:
             continue
         if column.levels(ledger.rows) == column.present[ledger.rows].sum():
             ledger.settle([column], Role.LABEL, "names the rows")
-        elif column.meaning.kind is Kind.SOURCE or batches_marked(column, ledger) is None:
+        elif (
+            (column.meaning.kind is Kind.LABEL and ledger.names_each_row(column))
+            or column.meaning.kind is Kind.SOURCE
+            or batches_marked(column, ledger) is None
+        ):
             ledger.settle([column], Role.GROUP, "rows share it")
         elif column.meaning.kind is Kind.SPECIMEN:
             ledger.settle([column], Role.SPECIMEN, "marks the specimens")
@@ -83,6 +87,8 @@ def write_sharing(ledger: Ledger, choices: Choices, draft: Draft) -> None:
     rows, settings = int(ledger.rows.sum()), ledger.count(*ledger.settings, *ledger.outermost)
     repeats = f"The {rows:,} rows hold {counted(settings, 'different setting')}."
     untied = row_ranks([known_batches(ledger)], ledger.codes(*ledger.settings, *ledger.outermost)).max() + 1
+    ties = np.sort(np.bincount(ledger.codes(*ledger.settings, *ledger.outermost)))[:-1]  # less a centre
+    are_many = 2 * settings <= rows or 2 * ties[ties > 1].sum() > rows
     has_run_numbers = any(column.meaning.quantity == {"run"} for column in ledger.with_role(Role.LABEL))
     if ledger.response.columns[1:]:  # an answer is about rows: the specimens in a row stay one batch
         draft.choose("replicates", "specimens", "The mean of a batch's specimens is one observation.")
@@ -92,10 +98,22 @@ def write_sharing(ledger: Ledger, choices: Choices, draft: Draft) -> None:
         return
     elif ledger.with_role(Role.SPECIMEN) or untied < (rows + settings) / 2:
         draft.choose("replicates", "specimens", f"{repeats} The table shows which rows are one batch.")
-    elif 2 * settings <= rows and not has_run_numbers:
-        draft.questions.append(Question.of_key("replicates", f"{repeats} What are the rows that share one?"))
-    elif ledger.outermost or 2 * settings <= rows:
+    elif are_many and not has_run_numbers:
+        draft.questions.append(_replicates_question(ledger, repeats))
+    elif ledger.outermost or are_many:
         draft.choose("replicates", "independent", f"{repeats} They are separate runs.")
+
+
+def _replicates_question(ledger: Ledger, repeats: str) -> Question:
+    """Names such as FA5 and SF5 show the user if a column is lacking."""
+    codes = ledger.codes(*ledger.settings, *ledger.outermost)
+    tied = np.flatnonzero(ledger.rows)[codes == np.bincount(codes).argmax()].tolist()
+    text = f"{repeats} What are the rows that share one?"
+    if labels := next((each.labels for each in ledger.with_role(Role.LABEL) if each.labels), None):
+        names = listing([labels.at(row) for row in tied], 4)
+        text = f"{text[:-1]}, such as {names}?"
+        text += " If they differ in a material or a treatment, add a column for it first."
+    return Question.of_key("replicates", text)
 
 
 def _mix_labels(ledger: Ledger, role: Role) -> list[Column]:
