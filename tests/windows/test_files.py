@@ -85,7 +85,8 @@ def test_a_path_that_is_too_long_for_windows_is_named_as_the_cause(monkeypatch):
 
 def test_git_leaves_a_new_projects_line_ends_alone(tmp_path):
     folder = tmp_path / "thesis"
-    command(*ADEQUA, "init", CHECKOUT / "data/hald.csv", "--response", "y", "--directory", folder, check=True)
+    options = ["--response", "y", "--predictors", "x1,x2", "--directory", folder]
+    command(*ADEQUA, "init", CHECKOUT / "data/hald.csv", *options, check=True)
     before = hashes(folder)
     del before[".gitattributes"]
     assert len(before) == 2 and before.items() <= hashes(cloned_on_windows(folder)).items()
