@@ -16,7 +16,7 @@ from adequa.propose.roles.ratios import ratio_parts
 from adequa.study.columns import folded, model_columns, weight_columns
 from adequa.study.roles import Role
 from adequa.study.rules import broken_rules
-from adequa.study.sampling import NO_AGE, sampling_of
+from adequa.study.sampling import NO_AGE
 from adequa.study.schema import Study
 
 MEASURED = (Role.RESULT, Role.SPECIMEN)
@@ -130,7 +130,7 @@ def follow_with_title(keys: Keys) -> None:
 
 def mark_age(keys: Keys, reading: Reading, name: str, is_age: bool) -> None:
     """Only where the study would take it otherwise."""
-    ages = sampling_of(reading.study, reading.extract.units if reading.extract else {}).ages
+    ages = reading.ages
     if is_age != (name in ages):
         keys["age"] = [name] if is_age else _without(ages, [name]) or [NO_AGE]
 

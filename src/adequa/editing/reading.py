@@ -24,6 +24,7 @@ from adequa.records.table import Dataset, Extract
 from adequa.stats.arrays import Ints
 from adequa.study.columns import file_columns, study_needs
 from adequa.study.roles import Role
+from adequa.study.sampling import sampling_of
 from adequa.study.schema import Study
 
 NUMBERS = (Role.RESULT, Role.SPECIMEN, Role.PREDICTOR)
@@ -98,6 +99,11 @@ class Reading:
         """Those with the results first, then the joined ones."""
         joined = (piece.table for block in self.blocks for piece in block.pieces())
         return list(dict.fromkeys([*(block.table for block in self.blocks), *joined]))
+
+    @property
+    def ages(self) -> list[str]:
+        """Known even where the table cannot be read yet."""
+        return sampling_of(self.study, self.extract.units if self.extract else {}).ages
 
     def column(self, name: str) -> ReadColumn:
         if name not in self.columns:

@@ -40,7 +40,7 @@ def coded_rows(names: Names, sampling: Sampling) -> CodedRows:
     batches = np.arange(size) if sampling.batch_by == "row" else settings
     if sampling.mix_by == "all but age":
         mixes = row_ranks(_all_but_age(columns, study, sampling), all_tied(size))
-        ages = [_keys(columns)[name] for name in sampling.aged if name in _keys(columns)]
+        ages = [values for name, values in _keys(columns).items() if name in sampling.aged]
         count = int(mixes.max()) + 1
         # With one mix, the model is of that mix alone, and there is no other for it to hold for.
         if count > 1 and row_ranks(ages, mixes).max() >= count:

@@ -235,9 +235,7 @@ class _Top:
             return False
         upper, lower = self.cells(row), self.cells(row + 1)
         spanned = {column for column in lower if column not in upper}
-        spanned |= {left for left, column in pairwise(sorted(lower)) if column in spanned} | {
-            column - 1 for column in spanned
-        }
+        spanned |= {left for left, column in pairwise(sorted(lower)) if column in spanned}
         if any(FIGURE.fullmatch(text) and column not in spanned for column, text in lower.items()):
             return False
         if any(self._starts_a_series(row + 1, column) for column in lower):

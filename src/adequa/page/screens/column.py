@@ -12,7 +12,6 @@ from adequa.page.grid import faulty_cells
 from adequa.page.project import OpenStudy, one_at_a_time, typed
 from adequa.page.screens.sheet import shown_table
 from adequa.study.roles import Role
-from adequa.study.sampling import sampling_of
 
 screen = Blueprint("column", __name__, url_prefix="/study/<name>")
 
@@ -28,7 +27,6 @@ def show(name: str) -> str | Response:
     units = shown.study.units | (shown.dataset.units if shown.dataset else {})
     unit = units.get(shown.study.response if is_result else column.name, "")
     if request.method == "GET":
-        ages = sampling_of(shown.study, shown.extract.units if shown.extract else {}).ages
         reason = reasons(study.file, shown, study.saved.text)[column.name]
         return render_template(
             "column.html",
@@ -37,7 +35,7 @@ def show(name: str) -> str | Response:
             column=column,
             reason=reason,
             unit=unit,
-            is_age=column.name in ages,
+            is_age=column.name in shown.ages,
         )
 
     def change(keys: Keys, reading: Reading) -> None:

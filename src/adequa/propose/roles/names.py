@@ -50,17 +50,16 @@ def belied_names(ledger: Ledger) -> list[Column]:
     remarks = [each for each in ledger.with_role(Role.UNUSED) if each.meaning.kind is Kind.REMARK]
     batches, mixes = ledger.codes(*ledger.settings), ledger.count(*ledger.mix_settings)
     numbers = [each for each in ledger.mix_settings if each.labels is None]
-    scattered = [
-        each for each in numbers if each.meaning.kind is Kind.CONDITION and not is_series(each.values)
-    ]
     series = [each for each in numbers if is_series(each.values)]
-    return [
+    followed = [
         each
         for each in remarks
-        if each.present[ledger.rows].all()
-        and ledger.count(each) <= FEW_LEVELS
-        and result_follows(each, batches, ledger)
-    ] + [each for each in scattered if series and ledger.count(each) > max(mixes / 2, FEW_LEVELS)]
+        if each.present[ledger.rows].all() and ledger.count(each) <= FEW_LEVELS
+        if result_follows(each, batches, ledger)
+    ]
+    conditions = [each for each in numbers if each.meaning.kind is Kind.CONDITION and each not in series]
+    scattered = [each for each in conditions if ledger.count(each) > max(mixes / 2, FEW_LEVELS)]
+    return followed + scattered if series else followed
 
 
 def _can_be_a_setting(column: Column, ledger: Ledger) -> bool:
