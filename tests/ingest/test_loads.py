@@ -65,4 +65,5 @@ def test_the_report_shows_the_loads_and_the_formula():
     frame = FRAME.assign(Q=FRAME["P"] + 9)
     document = document_of(frame, **KEYS | {"response": "f", "specimens": ["P", "Q"], "load": {"cube": 150}})
     assert "a = 150 mm their side" in words(document) and "450 kN, gives 20.00 MPa" in words(document)
+    assert "Strengths were worked out from the failure loads of cubes." in words(document)
     assert list(rows(document, "loads")[0].values()) == ["2", "450", "459", "20.20"]

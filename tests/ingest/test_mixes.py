@@ -46,3 +46,11 @@ def test_groups_are_called_what_they_are_and_pooled_ones_have_no_plain_mix(colum
     document = document_of(frame, predictors=["x", "z"], group=column, baseline="x == 0")
     assert f"24 observations of {called}" in words(document) and f"Among the {called}" in words(document)
     assert (block(document, "baseline") is None) == (column == "Paper")
+
+
+def test_the_error_that_papers_share_is_not_called_that_of_a_mix():
+    shift = np.random.default_rng(3).normal(0, 5, 8).repeat(3)
+    frame = pandas.DataFrame({"Paper": list("aaabbbcccdddeeefffggghhh"), "x": TIME, "y": RESULT + shift})
+    text = words(document_of(frame, predictors=["x"], group="Paper"))
+    for phrase in ("Within a paper", "of one paper share", "from its paper", "not several papers"):
+        assert phrase in text

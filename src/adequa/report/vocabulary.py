@@ -3,6 +3,7 @@
 from adequa.errors import listing
 from adequa.formatting import BLANK, degrees, number, p_clause
 from adequa.records.results import Model, Results, Test
+from adequa.records.table import GroupKind
 from adequa.report.twins import standing_forms
 from adequa.study.schema import ModelSpec
 
@@ -87,13 +88,13 @@ def f_clause(test: Test) -> str:
     return f"F({df}) = {number(test.statistic, 3)}, {p_clause(test.p, test.level)}"
 
 
-def why_tests_differ(model: Model) -> str:
+def why_tests_differ(model: Model, kind: GroupKind) -> str:
     """Why the deciding F is not that of the analysis of variance. Empty if it is."""
     overall = model.tests["overall_f"]
     if not model.textbook:
         return ""
     assumed = ["equally precise"] * bool(model.spec.weights) + [
-        "independent of the others from its mix"
+        f"independent of the others from its {kind.noun}"
     ] * bool(model.batch)
     allowed = ["the weights"] * bool(model.spec.weights) + ["the batch effect"] * bool(model.batch)
     deciding = f"gives {f_clause(overall)}" if overall.p is not None else "cannot be made"
@@ -103,11 +104,12 @@ def why_tests_differ(model: Model) -> str:
     )
 
 
-def why_errors_differ(model: Model) -> str:
+def why_errors_differ(model: Model, kind: GroupKind) -> str:
     """Why each term's deciding test is not the textbook's."""
     why = [
-        "Several results of one mix are not several mixes: the textbook formula overrates what they say "
-        "about the mix, and underrates what they say about age or whatever else varies within it."
+        f"Several results of one {kind.noun} are not several {kind.plural}: the textbook formula overrates "
+        f"what they say about the {kind.noun}, and underrates what they say about age or whatever else "
+        "varies within it."
     ] * bool(model.batch)
     why += ["The textbook formula lets the least precise observations count as much as the best."] * bool(
         model.spec.weights

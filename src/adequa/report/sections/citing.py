@@ -77,6 +77,8 @@ def _fitting(view: View) -> Iterator[str]:
     results, dataset, specs = view.results, view.part.dataset, [m.spec for m in view.results.models.values()]
     what = "means of batches" if dataset.holds_means else "observations"
     how = "compared with" if all(spec.column for spec in specs) else "fitted by least squares to"
+    if loads := dataset.fitted.loads:
+        yield f"Strengths were worked out from the failure loads of {loads.test.shape.specimens}."
     yield (
         f"In all, {counted(len(specs), 'candidate model')} for {view.response} "
         f"{'were' if specs[1:] else 'was'} {how} {results.n:,} {what}, using adequa {__version__}."

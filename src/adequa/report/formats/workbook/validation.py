@@ -38,7 +38,7 @@ def model_sheets(
 
     _sums(steps, rows, model)
     _measures(steps, rows, model)
-    _f_test(steps, model)
+    _f_test(steps, model, part)
     _checklist(steps, model, part)
     if terms and "ser" in steps.cells:
         terms.add_tests(steps.elsewhere("ser"), steps.elsewhere("df_residual"))
@@ -142,7 +142,7 @@ def _measures(steps: Steps, rows: RowsSheet, model: Model) -> None:
             steps.add("ser_response", title, how, model.ser_response)
 
 
-def _f_test(steps: Steps, model: Model) -> None:
+def _f_test(steps: Steps, model: Model, part: AnalysedResponse) -> None:
     test = model.plain_test("overall_f")
     steps.heading("Overall F test")
     if test.statistic is None or test.critical is None or model.alpha is None:
@@ -165,7 +165,7 @@ def _f_test(steps: Steps, model: Model) -> None:
         "decision", "Decision", "significant if F > critical F", decision, SIGNIFICANT[bool(test.reject)]
     )
     if model.textbook:
-        steps.remark(why_tests_differ(model))
+        steps.remark(why_tests_differ(model, part.dataset.fitted.group_kind))
 
 
 def _checklist(steps: Steps, model: Model, part: AnalysedResponse) -> None:

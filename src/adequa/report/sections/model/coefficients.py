@@ -133,7 +133,8 @@ def _textbook_table(shown: ModelView) -> Table:
         "Textbook p": [p_value(each.p_textbook, level) for each in printed],
     }
     caption = "The tests that decide beside the textbook's, in actual units"
-    return _laid_out(shown, "textbook", caption, cells, Once(why_errors_differ(model)))
+    why = why_errors_differ(model, shown.view.observations.group_kind)
+    return _laid_out(shown, "textbook", caption, cells, Once(why))
 
 
 def _trials_table(shown: ModelView) -> Table:

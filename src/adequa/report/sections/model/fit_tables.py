@@ -149,8 +149,9 @@ def _anova(shown: ModelView) -> Table:
         ]
         columns.append(Column("p that decides"))
         rows = [[*row, p] for row, p in zip(rows, deciding + [""] * len(rows), strict=False)]
-    notes.append(overall.reason or why_tests_differ(model))
-    notes += [Once(f" {why_errors_differ(model)}")] * bool(terms and model.textbook)
+    kind = shown.view.observations.group_kind
+    notes.append(overall.reason or why_tests_differ(model, kind))
+    notes += [Once(f" {why_errors_differ(model, kind)}")] * bool(terms and model.textbook)
     caption = "Analysis of variance (ANOVA)" + ", term by term" * bool(terms)
     return Table(shown.label("anova"), caption, columns, rows, tuple(notes))
 
@@ -208,9 +209,10 @@ def _batch_rows(shown: ModelView) -> list[list[Text]]:
     if not (batch := shown.model.batch):
         return []
     between = BLANK if batch.sd is None else shown.amount(batch.sd)
+    noun = shown.view.observations.group_kind.noun
     return [
-        ["Batch effect", between, "Standard deviation of the error that all results of one mix share"],
-        ["Within a mix", shown.amount(batch.within_sd), "Standard deviation of each result's own error"],
+        ["Batch effect", between, f"Standard deviation of the error that all results of one {noun} share"],
+        [f"Within a {noun}", shown.amount(batch.within_sd), "Standard deviation of each result's own error"],
     ]
 
 
